@@ -1,0 +1,1 @@
+"""Turn what you read into a linked Markdown wiki."""

@@ -1,0 +1,49 @@
+"""The one tree of errors that memex raises on purpose."""
+
+
+class MemexError(Exception):
+    """Something failed, and nothing was lost. `message` is the cause and `hint` the next step."""
+
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(message, hint)  # Pickle rebuilds an error from these.
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}"
+
+
+class SettingsError(MemexError):
+    """An argument, an environment variable or `memex.toml` holds a value that cannot be used."""
+
+
+class SourceError(MemexError):
+    """A source could not be read."""
+
+
+class FetchError(SourceError):
+    """A download failed."""
+
+
+class ThinContentError(SourceError):
+    """A page came back without its article: a wall, a teaser or next to no text."""
+
+
+class LimitError(SourceError):
+    """A source is past one of the limits."""
+
+
+class UntitledError(SourceError):
+    """A text has no heading or sentence that could name it."""
+
+
+class NoMemexError(MemexError):
+    """There is no memex where one is needed."""
+
+
+class StoreError(MemexError):
+    """The memex could not be read or written."""
+
+
+class UndoError(MemexError):
+    """A change cannot be taken back."""

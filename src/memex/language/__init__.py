@@ -1,0 +1,1 @@
+"""What memex knows of English: words, sentences, names and definitions."""

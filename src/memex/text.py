@@ -1,0 +1,54 @@
+"""Plain-text helpers that keep a stranger's words harmless and comparable."""
+
+import re
+import unicodedata
+
+# Scripts that put no space between words: kana, Han and Thai.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+
+# Terminal controls, direction overrides, lone surrogates and the two non-characters.
+_CONTROLS = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_QUOTE_MARKS = re.compile("[\"“”„‟«»‘’‚‛‹›]")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+
+def printable(text: str) -> str:
+    """Drop whatever a terminal would obey rather than show. Line feeds and tabs stay."""
+    return _CONTROLS.sub("", text)
+
+
+def one_line(text: str) -> str:
+    """Printable text with single spaces and no line break."""
+    return " ".join(printable(" ".join(text.split())).split())
+
+
+def comparable(text: str) -> str:
+    """Fold white space and quote marks, as is done before a quotation is looked for."""
+    return _QUOTE_MARKS.sub("'", unicodedata.normalize("NFC", one_line(text)))
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends, as Markdown counts them: `str.splitlines` breaks at more."""
+    return _LINE.findall(text)
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters, cut between words where there are any."""
+    if len(text) <= limit:
+        return text
+    head = text[:limit].rpartition(" ")[0]
+    if len(head) < limit // 2:
+        head = text[: limit - 1]
+    return head.rstrip(" ,;:-–—") + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,0 +1,17 @@
+"""What the reader of one format hands back."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    """Markdown, and what the source says about itself. It knows nothing of where it came from."""
+
+    text: str
+    title: str | None = None
+    author: str | None = None
+    site: str | None = None
+    published: str | None = None
+    tags: tuple[str, ...] = ()
+    declares_paper: bool = False  # It carries the metadata that journals and archives publish.
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Reading an HTML page. Importing these modules loads lxml and trafilatura."""

@@ -1,0 +1,212 @@
+"""Telling a URL, a file and some text apart, without the network."""
+
+import difflib
+import os
+import re
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NoReturn
+
+from memex.errors import SourceError
+from memex.fetch.decoding import decode
+from memex.fetch.sizes import check_download_size, check_text_size
+from memex.limits import Limits
+from memex.text import one_line, shorten
+from memex.urls import is_web_url
+
+
+@dataclass(frozen=True, slots=True)
+class UrlRequest:
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class FileRequest:
+    path: Path
+    given: str
+
+
+@dataclass(frozen=True, slots=True)
+class TextRequest:
+    text: str
+
+
+Request = UrlRequest | FileRequest | TextRequest
+
+_LONGEST_PATH = 4096
+_MOST_WORDS_IN_A_NAME = 8
+_MOST_NEIGHBOURS = 5000
+_EXTENSIONS = frozenset(
+    "md markdown mdown mdx txt text rst adoc tex html htm xhtml mhtml pdf doc docx odt rtf epub "
+    "srt vtt csv tsv json jsonl xml yaml yml toml log opml ipynb pptx xlsx png jpg jpeg gif webp "
+    "mp3 mp4 wav zip gz tar eml py js".split()
+)
+# With one of these before it, a file's name is being spoken of: "Remember to update README.md".
+_LEADS_TO_A_MENTION = frozenset(
+    "a an the to in into of on at for from with and or is are was see read open edit update check "
+    "fix use uses using try called named like about via my our your this that".split()
+)
+_ROOTED = re.compile(r"(?:\.{1,2}|~[\w.-]*|[A-Za-z]:|\$\w+|%\w+%)[/\\]|/[^/\s*]|\\\\\w")
+_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]{1,30}):(/*)")
+_SLASHLESS_SCHEMES = frozenset(
+    "mailto javascript data tel about blob magnet urn view-source".split()
+)
+_BARE_ADDRESS = re.compile(
+    r"(?P<host>[\w-]+(?:\.[\w-]+)*|\[[0-9a-fA-F:]+\])(?P<port>:\d{1,5})?(?P<rest>[/?#]\S*)?"
+)
+_IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}|\[.*\]")
+_TOP_LEVEL_DOMAIN = re.compile(r"[^\W\d_]{2,24}|xn--[a-z0-9-]+")
+_DOI = re.compile(r"(?:doi:)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+_ARXIV_ID = re.compile(r"arxiv:(\d{4}\.\d{4,5}(?:v\d+)?)", re.IGNORECASE)
+
+
+def interpret(argument: str | os.PathLike[str]) -> Request:
+    """What the user means by `argument`. A path that leads nowhere is an error, never a note."""
+    if not isinstance(argument, str):
+        given = os.fspath(argument)
+        return _existing_file(given) or _raise_missing(given)
+    line = argument.strip()
+    if not line:
+        raise SourceError("There is nothing to save.", "Give a URL, a file or some text.")
+    if "\n" in line or "\r" in line:
+        return TextRequest(argument)
+    if len(line) <= _LONGEST_PATH and (file := _existing_file(argument) or _existing_file(line)):
+        return file
+    line = _unwrapped(line)
+    if len(line.split(maxsplit=1)) == 1 and (url := _as_url(line)):
+        return UrlRequest(url)
+    if len(line) <= _LONGEST_PATH and _looks_like_path(line):
+        return _existing_file(line) or _raise_missing(line)
+    return TextRequest(argument)
+
+
+def text_request(data: bytes, limits: Limits) -> TextRequest:
+    """The text that arrived on standard input."""
+    name = "Standard input"
+    check_download_size(len(data), name, limits)
+    text = decode(data, name)
+    check_text_size(text, name, limits)
+    return TextRequest(text)
+
+
+def _unwrapped(line: str) -> str:
+    """Without the quotes or angle brackets that come along when a path or URL is copied."""
+    wrapped = line[0] + line[-1] in ('""', "''", "<>")
+    inner = line[1:-1].strip()
+    return inner if wrapped and inner and not re.search(r'[<>"]', inner) else line
+
+
+def _expanded(given: str) -> str:
+    return given if "\0" in given else os.path.expanduser(given)
+
+
+def _existing_file(given: str) -> FileRequest | None:
+    # `os.path` answers False to a name that is too long or holds a NUL, where `Path` raises.
+    for path in (given, _expanded(given)):
+        if os.path.isdir(path):
+            raise SourceError(f"{one_line(given)} is a folder.", "Name one file in it.")
+        if os.path.lexists(path):
+            return FileRequest(Path(path), given)
+    return None
+
+
+def _as_url(word: str) -> str | None:
+    if is_web_url(word):
+        return word
+    if doi := _DOI.fullmatch(word):
+        return f"https://doi.org/{doi[1]}"
+    if paper := _ARXIV_ID.fullmatch(word):
+        return f"https://arxiv.org/abs/{paper[1]}"
+    if address := _BARE_ADDRESS.fullmatch(word):
+        url = _with_scheme(address)
+        if url and is_web_url(url):
+            return url
+    _refuse_other_addresses(word)
+    return None
+
+
+def _with_scheme(address: re.Match[str]) -> str | None:
+    host = address["host"].lower()
+    if host == "localhost" or host.endswith(".localhost") or _IP_ADDRESS.fullmatch(host):
+        is_loopback = host.endswith("localhost") or host.startswith(("127.", "[::1]"))
+        return f"{'http' if is_loopback else 'https'}://{address[0]}"
+    name, _, ending = host.rpartition(".")
+    if not name or not _TOP_LEVEL_DOMAIN.fullmatch(ending) or os.path.isdir(address["host"]):
+        return None
+    # `.md` is a country too, so such a name is a host only when something else says so.
+    if ending in _EXTENSIONS and not (address["port"] or address["rest"] or name[:4] == "www."):
+        return None
+    return f"https://{address[0]}"
+
+
+def _refuse_other_addresses(word: str) -> None:
+    shown = shorten(one_line(re.sub(r"//[^/]*@", "//", word, count=1)), 200)
+    prefix = _SCHEME.match(word)
+    scheme = prefix[1].lower() if prefix else ""
+    if scheme in ("http", "https") or word.lower().startswith(("http//", "https//")):
+        raise SourceError(
+            f"{shown} is not a valid URL.", "Write it in full, as in https://example.org/post."
+        )
+    if prefix and (prefix[2] or (scheme in _SLASHLESS_SCHEMES and word[prefix.end() :])):
+        raise SourceError(
+            f"{shown} cannot be fetched: only http and https URLs are.",
+            "Give the file's path instead." if scheme == "file" else "Save it as a file first.",
+        )
+
+
+def _looks_like_path(line: str) -> bool:
+    words = line.split()
+    has_extension = _has_extension(words[-1])
+    if len(words) == 1:
+        return has_extension or bool(_ROOTED.match(line) or re.search(r"\w[/\\]", line))
+    if "://" in line or any(map(_has_extension, words[:-1])):
+        return False
+    if _ROOTED.match(line):
+        # "/etc/hosts maps names to addresses" is prose; "~/My Notes/tides" is not.
+        return has_extension or len(words) == 2 or bool(re.search(r"\w[/\\]", words[-1]))
+    if not has_extension:
+        return False
+    if _is_in_a_folder_that_exists(line):
+        return True
+    is_mention = any(word.endswith((":", ";", "?", "!")) for word in words) or (
+        len(words) > 2 and words[-2].lower() in _LEADS_TO_A_MENTION and not _is_title_case(words)
+    )
+    is_mention |= len(words) == 2 and words[0].lower() in ("see", "read", "edit", "update", "fix")
+    return not is_mention and len(words) <= _MOST_WORDS_IN_A_NAME
+
+
+def _has_extension(word: str) -> bool:
+    stem, _, extension = word.lower().rpartition(".")
+    # Node.js and its kin are names of things, unless a folder comes first.
+    return bool(stem) and extension in _EXTENSIONS and (extension != "js" or "/" in stem)
+
+
+def _is_title_case(words: list[str]) -> bool:
+    *others, last = words
+    return last.rpartition(".")[0].istitle() and all(
+        word[0].isupper() or word in _LEADS_TO_A_MENTION for word in others
+    )
+
+
+def _is_in_a_folder_that_exists(line: str) -> bool:
+    folder = os.path.dirname(line)
+    return bool(folder) and os.path.isdir(folder)
+
+
+def _raise_missing(given: str) -> NoReturn:
+    hint = "Check the path. To save these words as a note, pipe them to `memex save -`."
+    if near := _nearest_name(given):
+        hint = f"Did you mean {one_line(near)}?"
+    raise SourceError(f"No such file: {shorten(one_line(given), 300)}.", hint)
+
+
+def _nearest_name(given: str) -> str | None:
+    folder, name = os.path.split(given)
+    try:
+        with os.scandir(_expanded(folder) or os.curdir) as entries:
+            names = {entry.name.lower(): entry.name for entry in islice(entries, _MOST_NEIGHBOURS)}
+    except (OSError, ValueError):
+        return None
+    close = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.75)
+    return os.path.join(folder, names[close[0]]) if close else None

@@ -1,0 +1,37 @@
+"""The limits on how large a source may be."""
+
+from memex.errors import LimitError
+from memex.limits import MEGABYTE, Limits, variable
+
+_LONG_TEXT_BYTES = 50_000
+
+
+def max_download_bytes(limits: Limits) -> int:
+    return int(limits.max_download_mb * MEGABYTE)
+
+
+def check_download_size(size: int, name: str, limits: Limits) -> None:
+    if size > max_download_bytes(limits):
+        raise LimitError(
+            f"{name} is larger than the limit of {limits.max_download_mb:g} MB.",
+            f"Save a part of it, or raise {variable('max_download_mb')}.",
+        )
+
+
+def check_text_size(text: str, name: str, limits: Limits) -> None:
+    if _size(text) > limits.max_text_mb * MEGABYTE:
+        raise LimitError(
+            f"{name} holds more than the limit of {limits.max_text_mb:g} MB of text.",
+            f"Save it in parts, or raise {variable('max_text_mb')}.",
+        )
+
+
+def length_warnings(text: str) -> tuple[str, ...]:
+    size = _size(text)
+    if size <= _LONG_TEXT_BYTES:
+        return ()
+    return (f"The source is large ({size // 1000} KB of text), so extraction may be incomplete.",)
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))

@@ -1,0 +1,1 @@
+"""Downloading: redirects, retries, address guards and the limits on size and time."""

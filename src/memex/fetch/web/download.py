@@ -1,0 +1,193 @@
+"""Fetching one URL: hop by hop, with one retry and one deadline."""
+
+import base64
+import time
+from collections.abc import Callable
+from contextlib import closing
+from email.utils import mktime_tz, parsedate_tz
+from urllib.parse import urljoin
+
+import httpx
+
+from memex.errors import FetchError, LimitError
+from memex.fetch.formats import Content
+from memex.fetch.web.addresses import Resolver, leads_inward
+from memex.fetch.web.body import ACCEPTED_ENCODINGS, CutOffError, read_body
+from memex.fetch.web.connections import EnvironmentTransport
+from memex.fetch.web.deadline import Deadline
+from memex.fetch.web.failures import network_error, status_error
+from memex.fetch.advice import PASTE_ADVICE
+from memex.limits import Limits, variable
+from memex.text import one_line, shorten
+from memex.urls import shareable_url
+
+_HEADERS = {
+    "User-Agent": "Mozilla/5.0 (compatible; memex)",
+    "Accept": "text/html, application/xhtml+xml, text/markdown;q=0.9, text/plain;q=0.8, */*;q=0.5",
+    "Accept-Encoding": ACCEPTED_ENCODINGS,
+}
+_REDIRECTS = (301, 302, 303, 307, 308)
+_USUAL_PAUSE = 0.5
+_LONGEST_PAUSE = 10
+
+
+class Downloader:
+    """Shared by every fetch. Cookies are not: each fetch starts with none."""
+
+    def __init__(
+        self,
+        limits: Limits,
+        transport: httpx.BaseTransport | None,
+        resolve: Resolver,
+        sleep: Callable[[float], None],
+    ) -> None:
+        self.limits = limits
+        self.transport = transport or EnvironmentTransport()
+        self.resolve = resolve
+        self.sleep = sleep
+
+    def download(self, url: str) -> Content:
+        try:
+            start = _checked(httpx.URL(url))
+        except (httpx.InvalidURL, ValueError) as error:
+            raise FetchError(
+                f"{_shown(url)} is not a valid http or https URL.", "Check the address."
+            ) from error
+        deadline = Deadline(self.limits.fetch_timeout)
+        try:
+            return deadline.run(_Fetch(self, start, deadline).follow)
+        except TimeoutError as error:
+            raise FetchError(
+                f"{_shown(url)} timed out after {self.limits.fetch_timeout:g} s.",
+                f"Try again later, or raise {variable('fetch_timeout')}.",
+            ) from error
+
+    def close(self) -> None:
+        self.transport.close()
+
+
+class _Fetch:
+    """The state of one download."""
+
+    def __init__(self, downloader: Downloader, start: httpx.URL, deadline: Deadline) -> None:
+        self._downloader = downloader
+        self._start = start
+        self._deadline = deadline
+        self._cookies = httpx.Cookies()
+        self._has_retried = False
+
+    def follow(self) -> Content:
+        name, most = _shown(self._start), self._downloader.limits.max_redirects
+        visited = [self._start]
+        while isinstance(reply := self._get(visited[-1]), httpx.URL):
+            # One return is allowed: some sites send a visitor away for a cookie, and then back.
+            visits, is_last = visited.count(reply), len(visited) > most
+            if visits > 1 or (visits and is_last):
+                raise FetchError(f"{name} is caught in a redirect loop.", PASTE_ADVICE)
+            if is_last:
+                raise LimitError(
+                    f"{name} has too many redirects: the limit is {most}.",
+                    f"Save the address that it ends at, or raise {variable('max_redirects')}.",
+                )
+            visited.append(reply)
+        return reply
+
+    def _get(self, url: httpx.URL) -> Content | httpx.URL:
+        """The page, or where it has moved to."""
+        while True:
+            try:
+                with closing(self._send(url)) as response:
+                    if response.status_code in _REDIRECTS and "location" in response.headers:
+                        return self._destination(url, response.headers["location"])
+                    if response.is_success:
+                        return self._content(url, response)
+                if not self._wait_to_retry(_pause_asked_by(response)):
+                    raise status_error(_shown(url), response)
+            except (httpx.TransportError, CutOffError, OSError, UnicodeError) as error:
+                self._deadline.remaining()  # If that is what ran out, say so instead.
+                if not self._wait_to_retry(_USUAL_PAUSE):
+                    raise network_error(_shown(url), error) from error
+
+    def _send(self, url: httpx.URL) -> httpx.Response:
+        request = httpx.Request(
+            "GET",
+            url.copy_with(userinfo=b""),
+            headers=_HEADERS | self._authorization(url),
+            cookies=self._cookies,
+            extensions={
+                "timeout": httpx.Timeout(self._deadline.remaining()).as_dict(),
+                "trace": self._deadline.watch,
+            },
+        )
+        response = self._downloader.transport.handle_request(request)
+        response.request = request
+        self._cookies.extract_cookies(response)
+        return response
+
+    def _authorization(self, url: httpx.URL) -> dict[str, str]:
+        """The credentials that were typed, for the server that they were typed for."""
+        start = self._start
+        is_same_server = url.netloc == start.netloc and url.scheme in (start.scheme, "https")
+        if not start.userinfo or not is_same_server:
+            return {}
+        token = base64.b64encode(f"{start.username}:{start.password}".encode()).decode()
+        return {"Authorization": f"Basic {token}"}
+
+    def _content(self, url: httpx.URL, response: httpx.Response) -> Content:
+        if response.status_code == httpx.codes.PARTIAL_CONTENT:
+            raise CutOffError
+        name = _shown(url)
+        return Content(
+            data=read_body(response, name, self._downloader.limits, self._deadline),
+            name=name,
+            media_type=response.headers.get("content-type", "").partition(";")[0].strip().lower(),
+            charset=response.charset_encoding,
+            url=shareable_url(str(url)),
+        )
+
+    def _destination(self, url: httpx.URL, location: str) -> httpx.URL:
+        try:
+            target = _checked(httpx.URL(urljoin(str(url), location)))
+        except (httpx.InvalidURL, ValueError) as error:
+            raise FetchError(
+                f"{_shown(url)} redirects to {_shown(location)}, which is not an http or https URL.",
+                PASTE_ADVICE,
+            ) from error
+        if leads_inward(url.raw_host.decode(), target.raw_host.decode(), self._downloader.resolve):
+            raise FetchError(
+                f"{_shown(url)} redirects to the private address {_shown(target)}.",
+                "If you trust it, save that address directly.",
+            )
+        # As in a browser, a fragment outlives a redirect that names none.
+        return target if target.fragment else target.copy_with(fragment=url.fragment or None)
+
+    def _wait_to_retry(self, pause: float | None) -> bool:
+        if self._has_retried or pause is None:
+            return False
+        if pause > min(_LONGEST_PAUSE, self._deadline.remaining()):
+            return False
+        self._has_retried = True
+        self._downloader.sleep(pause)
+        return True
+
+
+def _checked(url: httpx.URL) -> httpx.URL:
+    if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 65_536:
+        raise httpx.InvalidURL("not a web address")
+    return url
+
+
+def _shown(url: httpx.URL | str) -> str:
+    return shorten(one_line(shareable_url(str(url))), 300)
+
+
+def _pause_asked_by(response: httpx.Response) -> float | None:
+    """Seconds to wait before a second try, or None if one would not help."""
+    if response.status_code not in (408, 429) and not response.is_server_error:
+        return None
+    asked = response.headers.get("retry-after", "").strip()
+    try:
+        moment = parsedate_tz(asked)
+        return max(0, mktime_tz(moment) - time.time() if moment else float(asked))
+    except (ValueError, OverflowError):
+        return _USUAL_PAUSE

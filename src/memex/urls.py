@@ -1,0 +1,128 @@
+"""Web addresses: which strings are one, and which of them name the same page."""
+
+import re
+import string
+from urllib.parse import SplitResult, quote, unquote, urlsplit, urlunsplit
+
+# Only names that mean tracking on every site. `ref`, `source`, `id` and `s` may select content.
+_TRACKER_PREFIXES = ("utm_", "mtm_", "hsa_", "__hs", "_hs", "oly_")
+_TRACKERS = frozenset(
+    "fbclid gclid gclsrc dclid gbraid wbraid gad_source gad_campaignid srsltid msclkid twclid "
+    "ttclid yclid ysclid igshid igsh li_fat_id mc_cid mc_eid mkt_tok vero_id vero_conv _ga _gl "
+    "ck_subscriber_id pk_campaign pk_kwd pk_source pk_medium ref_src mibextid s_kwcid "
+    "guccounter guce_referrer guce_referrer_sig at_medium at_campaign wt.mc_id".split()
+)
+# The names that one site's share button adds.
+_SITE_TRACKERS = {
+    "x.com": {"s", "t"},
+    "twitter.com": {"s", "t"},
+    "youtube.com": {"si", "feature"},
+    "youtu.be": {"si", "feature"},
+    "reddit.com": {"share_id"},
+}
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+_ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
+_NEVER_IN_A_URL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def is_web_url(text: str) -> bool:
+    """Whether the whole of `text` is one http or https address."""
+    return not _NEVER_IN_A_URL.search(text) and _split(text) is not None
+
+
+def host_of(url: str) -> str:
+    """The host in lower case, without `www.` or port. Empty if `url` is no web address."""
+    parts = _split(url)
+    return _bare_host(parts) if parts else ""
+
+
+def is_on_site(url: str, *domains: str) -> bool:
+    """Whether the host is one of `domains` or a subdomain of one."""
+    return f".{host_of(url)}".endswith(tuple(f".{domain}" for domain in domains))
+
+
+def shareable_url(url: str) -> str:
+    """The address as it was given, less credentials, trackers and fragment. It still works."""
+    parts = _split(url)
+    if parts is None:
+        return url
+    netloc = parts.netloc.rpartition("@")[2]
+    query = "&".join(_content_parameters(url, parts))
+    return urlunsplit((parts.scheme, netloc, parts.path, query, _route(parts)))
+
+
+def canonical_url(url: str) -> str:
+    """A source's identity: equal for addresses that surely name one page. Not for fetching."""
+    url = url.strip()
+    parts = _split(url)
+    if parts is None:
+        return url
+    host = _ascii_host(_bare_host(parts))
+    if ":" in host:
+        host = f"[{host}]"
+    if parts.port not in (None, _DEFAULT_PORTS[parts.scheme]):
+        host += f":{parts.port}"
+    path = _without_dot_segments(_evenly_escaped(parts.path)).rstrip("/")
+    parameters = map(_evenly_escaped, _content_parameters(url, parts))
+    # A stable sort by name alone: the order of one name's values may matter.
+    query = "&".join(sorted(parameters, key=lambda parameter: parameter.partition("=")[0]))
+    return urlunsplit(("https", host, path, query, _evenly_escaped(_route(parts))))
+
+
+def _split(url: str) -> SplitResult | None:
+    try:
+        parts = urlsplit(url)
+        _ = parts.port  # Reading it is what checks it.
+    except ValueError:
+        return None
+    return parts if parts.scheme in _DEFAULT_PORTS and parts.hostname else None
+
+
+def _bare_host(parts: SplitResult) -> str:
+    host = (parts.hostname or "").rstrip(".")
+    return host.removeprefix("www.") if host.count(".") > 1 else host
+
+
+def _ascii_host(host: str) -> str:
+    # Not the `idna` codec, which joins straße.de to strasse.de.
+    return ".".join(
+        label if label.isascii() or len(label) > 63 else "xn--" + label.encode("punycode").decode()
+        for label in host.split(".")
+    )
+
+
+def _content_parameters(url: str, parts: SplitResult) -> list[str]:
+    trackers = _TRACKERS.union(
+        *(names for site, names in _SITE_TRACKERS.items() if is_on_site(url, site))
+    )
+    kept = []
+    for parameter in filter(None, parts.query.split("&")):
+        name = unquote(parameter.partition("=")[0]).lower()
+        if name not in trackers and not name.startswith(_TRACKER_PREFIXES):
+            kept.append(parameter)
+    return kept
+
+
+def _route(parts: SplitResult) -> str:
+    """The fragment, where a script uses it to choose the page."""
+    is_route = parts.fragment.startswith(("!", "/")) and parts.fragment.strip("!/")
+    return parts.fragment if is_route else ""
+
+
+def _evenly_escaped(text: str) -> str:
+    def one_spelling(escape: re.Match[str]) -> str:
+        character = chr(int(escape[1], 16))
+        return character if character in _UNRESERVED else escape[0].upper()
+
+    return _ESCAPE.sub(one_spelling, quote(text, safe="%/?:@!$&'()*+,;=", errors="replace"))
+
+
+def _without_dot_segments(path: str) -> str:
+    segments: list[str] = []
+    for segment in path.split("/")[1:]:
+        if segment == "..":
+            del segments[-1:]
+        elif segment != ".":
+            segments.append(segment)
+    return "".join(f"/{segment}" for segment in segments)

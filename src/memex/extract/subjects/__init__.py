@@ -1,0 +1,62 @@
+"""Decides which people and concepts of a text deserve pages. docs/extractor.md tells how."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from memex.extract.subjects.models import shipped_models
+from memex.extract.subjects.prose import opening
+from memex.extract.subjects.ranking import Ranked, choose, find_prospects, rank
+from memex.language.sentences import is_english
+from memex.markup.passages import Block
+from memex.model.page import PageKind
+
+__all__ = ["Mention", "Subject", "find_subjects"]
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Mention:
+    """The characters `blocks[block].text[start:end]`."""
+
+    block: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    name: str
+    kind: PageKind
+    aliases: tuple[str, ...]  # Only names that would identify it in another text too.
+    mentions: tuple[Mention, ...]  # In reading order, short forms included; never empty.
+    score: float
+
+
+def find_subjects(
+    title: str, blocks: Sequence[Block], *, outlet_names: Collection[str] = ()
+) -> list[Subject]:
+    """What a reader of this text would look up, best first; nothing unless it is English.
+
+    `outlet_names` are the site and the byline, which count only if the text is about them.
+    """
+    if not is_english(opening(blocks)):
+        return []
+    models = shipped_models()
+    ranked = rank(find_prospects(title, blocks), models.person, models.worth)
+    return [_subject(each) for each in choose(ranked, models.threshold, outlet_names)]
+
+
+def _subject(ranked: Ranked) -> Subject:
+    candidate = ranked.prospect.candidate
+    mentions: list[Mention] = []
+    for phrase in candidate.phrases:
+        if (block := phrase.sentence.block) is not None:
+            if not mentions or (block, phrase.start) >= (mentions[-1].block, mentions[-1].end):
+                mentions.append(Mention(block, phrase.start, phrase.end))
+    aliases = (alias for alias in candidate.aliases if alias.lower() != candidate.name.lower())
+    return Subject(
+        name=candidate.name,
+        kind=PageKind.PERSON if ranked.is_person else PageKind.CONCEPT,
+        aliases=tuple(dict.fromkeys(aliases)),
+        mentions=tuple(mentions),
+        score=ranked.score,
+    )

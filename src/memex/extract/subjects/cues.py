@@ -1,0 +1,107 @@
+"""What the words and markup around one phrase say about it."""
+
+import re
+
+from memex.extract.subjects.phrases import Phrase
+from memex.language.lexicon import AUXILIARIES, HONORIFICS, Tag, Trait, is_role
+from memex.language.tokens import FINITE_VERBS, NOUNS, POSSESSIVE
+from memex.markup.passages import BlockKind, Style
+
+_SPEECH_VERBS = frozenset(
+    """said says told tells wrote writes added adds explained explains asked argued argues noted
+    notes stated recalled believes thinks tweeted""".split()
+)
+_DEFINITION_FOLLOWS = re.compile(
+    r"(?:\( [^)]* \) )?(?:(?:is|are|was) (?:an?|the|defined|one of)|refers? to|means|denotes)\b"
+)
+_NAMING_PRECEDES = re.compile(
+    r"\b(?:called|termed|named|dubbed|known as|to as|so-called|term|(?:concept|notion|idea) of"
+    r"|call (?:this|it|these|them))(?: an?| the)?(?: [\"“‘'])?$"
+)
+_OPENING_QUOTES = frozenset("\"“‘'")
+_CLOSING_QUOTES = frozenset("\"”’'")
+
+
+def is_defined(phrase: Phrase) -> bool:
+    """As in "A shard is a slice of a table"."""
+    opens_sentence = phrase.first == 0 or (
+        phrase.first == 1 and phrase.before().folded in ("a", "an")
+    )
+    is_subject = opens_sentence or (phrase.is_name and phrase.before().tag is Tag.FUNCTION)
+    if phrase.first == 1 and phrase.before().folded == "the":
+        is_subject = phrase.is_name or len(phrase.tokens) > 1
+    return is_subject and bool(_DEFINITION_FOLLOWS.match(phrase.words_after(10)))
+
+
+def is_introduced(phrase: Phrase) -> bool:
+    """As in "a slice of a table, called a shard"."""
+    return phrase.is_whole and bool(_NAMING_PRECEDES.search(phrase.words_before(4)))
+
+
+def styles(phrase: Phrase) -> set[Style]:
+    """The styles that set this phrase apart, rather than a passage that holds it."""
+    start, end = phrase.start, phrase.end
+    return {
+        span.style
+        for span in phrase.sentence.styled
+        if span.start <= start and end <= span.end
+        if span.style is Style.CODE or (span.end - span.start) - (end - start) <= 4
+    }
+
+
+def cues(phrase: Phrase) -> list[str]:
+    """The names of all cues that hold."""
+    before, after, beyond = phrase.before(), phrase.after(), phrase.after(2)
+    kind = phrase.sentence.kind
+    is_heading = kind is BlockKind.HEADING and phrase.sentence.number > 0
+    is_apposed = after.text == "," and beyond.folded in ("a", "an", "the")
+    next_few = phrase.sentence.tokens[phrase.stop + 1 : phrase.stop + 6]
+    holds = {
+        "whole": phrase.is_whole,
+        "defined": phrase.is_whole and is_defined(phrase),
+        "introduced": is_introduced(phrase),
+        "apposed": is_apposed,
+        "quoted": before.text in _OPENING_QUOTES
+        and bool({after.text, beyond.text} & _CLOSING_QUOTES),
+        "bracketed": before.text == "(" or after.text == ")",
+        "glossed": after.text == "(",
+        "heading": is_heading,
+        "whole_heading": is_heading and len(phrase.sentence.tokens) <= len(phrase.tokens) + 1,
+        "listed": kind in (BlockKind.ITEM, BlockKind.CELL),
+        "label": phrase.first == 0 and after.text in (":", " "),
+        "opening": phrase.first <= 1,
+        "subject": after.tag in FINITE_VERBS or after.folded in AUXILIARIES,
+        "object": before.tag in FINITE_VERBS or before.tag is Tag.GERUND,
+        "possessive": after.folded == POSSESSIVE,
+        "modifier": after.tag in NOUNS,
+        "modified": before.tag in NOUNS or before.tag is Tag.ADJECTIVE,
+        "after_the": before.folded == "the",
+        "after_a": before.folded in ("a", "an"),
+        "after_pointer": before.folded in ("this", "these", "that", "our", "your", "their", "each"),
+        "after_in": before.folded in ("in", "at", "near", "across", "throughout"),
+        "after_to": before.folded in ("to", "from", "on", "into"),
+        "after_of": before.folded == "of",
+        "after_by": before.folded in ("by", "with"),
+        "before_of": after.folded == "of",
+        "before_number": after.tag is Tag.NUMBER,
+        "enumerated": before.text in (",", "and", "or") and after.text in (",", "and", "or", "."),
+        "plural": phrase.tokens[-1].tag is Tag.PLURAL,
+        "capitalised": phrase.is_name,
+        "speaks": bool({before.folded, after.folded} & _SPEECH_VERBS),
+        "after_honorific": before.folded.rstrip(".") in HONORIFICS,
+        "after_role": before.tag in NOUNS and is_role(before.folded),
+        "before_role": after.text == "," and any(t.entry.has(Trait.ROLE) for t in next_few),
+        "before_who": "who" in (after.folded, beyond.folded),
+        "before_which": "which" in (after.folded, beyond.folded),
+        "before_he": any(token.folded in ("he", "she", "his", "her") for token in next_few),
+        "cited": is_cited(phrase),
+    }
+    return [cue for cue, held in holds.items() if held] + sorted(styles(phrase))
+
+
+def is_cited(phrase: Phrase) -> bool:
+    """Whether it stands where the text credits an outlet or an author of a paper."""
+    before = phrase.words_before(4).removesuffix(" the")
+    return before.endswith(
+        ("told", "according to", "reported by", "interview with", "statement to", "speaking to")
+    ) or phrase.words_after(2).startswith(("reported", "reports", "first reported", "et al"))

@@ -1,0 +1,147 @@
+"""A candidate in numbers, as the two models see it."""
+
+import re
+from collections import Counter
+from math import log, log1p
+
+from memex.extract.subjects.candidates import Candidate
+from memex.extract.subjects.cues import cues
+from memex.extract.subjects.phrases import key_of
+from memex.extract.subjects.proper_names import PARTICLES, could_be_personal
+from memex.extract.subjects.prose import Sentence
+from memex.language.lexicon import Entry, Tag, Trait, look_up
+from memex.markup.passages import Style
+
+Features = dict[str, float]
+
+# Enough to tell how a phrase is used, however often it comes.
+_MOST_PHRASES_WEIGHED = 60
+_ABSTRACT_ENDING = re.compile(r"(?:ion|ity|ism|ing|ment|[ae]nce|ics|ogy)$")
+
+
+class Context:
+    """What a candidate is measured against: the rest of its text."""
+
+    def __init__(self, sentences: list[Sentence], candidates: list[Candidate]) -> None:
+        self.sentence_count = len(sentences)
+        self.word_counts = Counter(word for s in sentences for word in key_of(s.tokens))
+        self.length = sum(token.is_word for s in sentences for token in s.tokens)
+        self.title_words = set(
+            key_of([t for t in sentences[0].tokens if t.tag is not Tag.FUNCTION])
+        )
+        self.name_counts = [len(each.phrases) for each in candidates if each.is_name]
+        self.term_counts = [
+            len(each.phrases) for each in candidates if not each.is_name and len(each.key) > 1
+        ]
+        self.code_spans = sum(span.style is Style.CODE for s in sentences for span in s.styled)
+        self.name_words = Counter(
+            word for each in candidates if each.is_name for word in key_of(each.tokens)
+        )
+
+
+def describe(candidate: Candidate, context: Context) -> Features:
+    return {
+        **_prominence(candidate, context),
+        **_usage(candidate),
+        **_shape(candidate),
+        **_vocabulary(candidate),
+    }
+
+
+def _prominence(candidate: Candidate, context: Context) -> Features:
+    phrases = candidate.phrases
+    count = len(phrases)
+    numbers = [phrase.sentence.number for phrase in phrases if phrase.sentence.number] or [1]
+    rivals = context.name_counts if candidate.is_name else context.term_counts
+    words = key_of(candidate.tokens)
+    word_counts = [log1p(context.word_counts[word]) for word in words]
+    shared_with_title = len(context.title_words.intersection(words))
+    length = max(context.length, 200)
+    return {
+        "count": log(count),
+        "once": count == 1,
+        "density": log(1000 * count / length),
+        "blocks": log(len({phrase.sentence.block for phrase in phrases})),
+        "rank": log1p(sum(rival > count for rival in rivals)),
+        "share_of_top": min(1, count / max(rivals, default=1)),
+        "first_sentence": log(numbers[0]),
+        "first_position": numbers[0] / context.sentence_count,
+        "last_position": numbers[-1] / context.sentence_count,
+        "spread": (numbers[-1] - numbers[0]) / context.sentence_count,
+        "in_title": phrases[0].sentence.number == 0,
+        "whole_in_title": any(p.is_whole and p.sentence.number == 0 for p in phrases),
+        "words_in_title": shared_with_title / len(words),
+        "share_of_title": shared_with_title / max(1, len(context.title_words)),
+        "rarest_word_count": min(word_counts),
+        "commonest_word_count": max(word_counts),
+        "head_count": word_counts[-1],
+        "cohesion": log1p(len(candidate.spellings)) - min(word_counts),
+        "in_other_names": log1p(max(context.name_words[word] for word in words)),
+        "variants": log1p(len(candidate.variants)),
+        "has_alias": bool(candidate.aliases),
+        "text_length": log(length),
+        "text_names": log1p(1000 * len(context.name_counts) / length),
+        "text_code": log1p(1000 * context.code_spans / length),
+    }
+
+
+def _usage(candidate: Candidate) -> Features:
+    phrases = candidate.phrases[:_MOST_PHRASES_WEIGHED]
+    counts = Counter(cue for phrase in phrases for cue in cues(phrase))
+    shares = {f"share_{cue}": count / len(phrases) for cue, count in counts.items()}
+    return shares | {f"times_{cue}": log1p(count) for cue, count in counts.items()}
+
+
+def _shape(candidate: Candidate) -> Features:
+    tokens, name = candidate.tokens, candidate.name
+    return {
+        "is_name": candidate.is_name,
+        "is_common_noun": candidate.is_common_noun,
+        "is_compound": not candidate.is_name and len(candidate.key) > 1,
+        "one_word": len(tokens) == 1,
+        "two_words": len(tokens) == 2,
+        "words": len(tokens),
+        "letters": log(len(name)),
+        "all_capitals": name.isupper(),
+        "inner_capital": any(token.has_inner_capital for token in tokens),
+        "has_digit": any(map(str.isdigit, name)),
+        "has_version": tokens[-1].tag is Tag.NUMBER,
+        "has_dot": bool(re.search(r"\w\.\w\w", name)),
+        "has_hyphen": "-" in name,
+        "has_initial": any(len(token.text) == 2 and token.text[1] == "." for token in tokens),
+        "has_particle": any(token.folded in PARTICLES for token in tokens),
+        "has_link_word": any(token.tag is Tag.FUNCTION for token in tokens),
+        "led_by_name": not candidate.is_name and tokens[0].tag is Tag.NAME,
+        "led_by_adjective": tokens[0].tag is Tag.ADJECTIVE,
+        "abstract_ending": bool(_ABSTRACT_ENDING.search(name)),
+        "ends_in_vowel": name[-1] in "aeiou",
+        "could_be_personal": candidate.is_name and could_be_personal(tokens),
+    }
+
+
+def _vocabulary(candidate: Candidate) -> Features:
+    tokens = candidate.tokens
+    entries = [look_up(word) for token in tokens for word in token.folded.split("-")]
+    frequencies = [max(entry.frequency, entry.capitalised_frequency) for entry in entries]
+    return {
+        "common_share": sum(entry.has(Trait.COMMON) for entry in entries) / len(entries),
+        "unknown_share": sum(entry == Entry() for entry in entries) / len(entries),
+        "lowest_frequency": min(frequencies),
+        "mean_frequency": sum(frequencies) / len(entries),
+        "highest_obscurity": max(entry.obscurity for entry in entries),
+        "in_dictionary": len(entries) > 1 and bool(candidate.entry.traits),
+        f"category_{entries[-1].category}": 1,
+        **{f"whole_{trait.name}".lower(): 1 for trait in candidate.entry.traits},
+        **_word("first", entries[0]),
+        **_word("last", entries[-1]),
+    }
+
+
+def _word(position: str, entry: Entry) -> Features:
+    return {
+        f"{position}_frequency": entry.frequency,
+        f"{position}_capitalised_frequency": entry.capitalised_frequency,
+        f"{position}_obscurity": entry.obscurity,
+        f"{position}_senses": entry.senses,
+        **{f"{position}_{trait.name}".lower(): 1 for trait in entry.traits},
+    }

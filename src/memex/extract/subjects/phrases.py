@@ -1,0 +1,84 @@
+"""A run of words in a sentence, and the key under which its repeats are gathered."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from memex.extract.subjects.prose import Sentence
+from memex.language.lexicon import Tag, Trait, singular
+from memex.language.tokens import POSSESSIVE, Token
+
+Key = tuple[str, ...]
+
+_HYPHEN = re.compile("[-‐‑]")
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    sentence: Sentence
+    first: int
+    stop: int
+    is_whole: bool = True  # False for "barrier" in "write barrier".
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self.sentence.tokens[self.first : self.stop]
+
+    @property
+    def start(self) -> int:
+        return self.sentence.tokens[self.first].start
+
+    @property
+    def end(self) -> int:
+        return self.sentence.tokens[self.stop - 1].end
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text[self.start : self.end]
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.sentence.number, self.first
+
+    @property
+    def is_name(self) -> bool:
+        tokens = self.tokens
+        return tokens[0].tag is Tag.NAME and tokens[-1].tag in (Tag.NAME, Tag.NUMBER)
+
+    @property
+    def key(self) -> Key:
+        tokens = self.tokens
+        head = tokens[-1]
+        if len(tokens) == 1 and head.tag is Tag.NAME and head.entry.has(Trait.COMMON):
+            return (head.text,)  # "Windows" is not "window", nor "Go" "go".
+        return key_of(tokens)
+
+    def before(self, distance: int = 1) -> Token:
+        return self.sentence.token(self.first - distance)
+
+    def after(self, distance: int = 1) -> Token:
+        return self.sentence.token(self.stop - 1 + distance)
+
+    def words_before(self, count: int) -> str:
+        tokens = self.sentence.tokens[max(0, self.first - count) : self.first]
+        return " ".join(token.folded for token in tokens)
+
+    def words_after(self, count: int) -> str:
+        tokens = self.sentence.tokens[self.stop : self.stop + count]
+        return " ".join(token.folded for token in tokens)
+
+
+def key_of(tokens: list[Token]) -> Key:
+    """The same for any case, hyphenation and number."""
+    return tuple(part for token in tokens for part in key_parts(token.text, token.folded))
+
+
+@lru_cache(maxsize=20_000)
+def key_parts(text: str, folded: str) -> Key:
+    if folded == POSSESSIVE:
+        return ()
+    if text.endswith("."):
+        return (folded.replace(".", ""),)
+    if text.endswith("s") and text[:-1].isupper() and len(text) > 2:
+        return (folded[:-1],)
+    return tuple(part if text.isupper() else singular(part) for part in _HYPHEN.split(folded))

@@ -1,0 +1,90 @@
+"""Labelled documents, and how well a choice of pages agrees with them.
+
+A file holds one JSON object a line: `title`, `url`, `markdown` and `entities`. An entity has
+`names`, `type`, `salience`, `want` (it should have a page) and `allow` (it may have one).
+"""
+
+import gzip
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from memex.extract.subjects.ranking import Prospect, Ranked, find_prospects
+from memex.markup.passages import read_blocks
+from memex.text import unaccented
+
+Entity = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    is_technical: bool
+    fold: str  # Documents that share it are held out together.
+    prospects: list[Prospect]
+    entities: dict[str, Entity]
+    wanted: int
+
+    def entity(self, prospect: Prospect) -> Entity | None:
+        return self.entities.get(match_key(prospect.candidate.name))
+
+
+def read_records(path: Path) -> list[dict[str, Any]]:
+    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return [json.loads(line) for line in data.splitlines() if line.strip()]
+
+
+def prepare(record: dict[str, Any], *, is_technical: bool, fold: str) -> Document:
+    # A name that several entities share goes to the most deserving, which is sorted last.
+    ranked = sorted(record["entities"], key=lambda e: (e["want"], e["allow"], e["salience"]))
+    entities = {match_key(name): entity for entity in ranked for name in entity["names"]}
+    entities |= {match_key(entity["names"][0]): entity for entity in ranked if entity["want"]}
+    blocks = read_blocks(f"# {record['title']}\n\n{record['markdown']}")
+    prospects = find_prospects(record["title"], blocks)
+    return Document(is_technical, fold, prospects, entities, sum(e["want"] for e in ranked))
+
+
+@cache
+def match_key(name: str) -> str:
+    """Erase case, accents, punctuation, a leading article, possessives and plurals."""
+    plain = re.sub(r"^(?:the|an?) |['’]s\b|\.| \(.*\)$", "", unaccented(name.casefold()).strip())
+    words = (re.sub(r"(?<=..)(?<!s)s$", "", word) for word in re.findall(r"[\w+#]+", plain))
+    return " ".join(
+        re.sub(r"(?<=..)ie$", "y", re.sub(r"(ss|x|ch|sh)e$", r"\1", word)) for word in words
+    )
+
+
+def measure(choices: Iterable[tuple[Document, list[Ranked]]]) -> dict[str, float]:
+    """Pooled over documents. A second page for one entity counts against precision."""
+    counts: Counter[str] = Counter()
+    for document, chosen in choices:
+        counts.update(documents=1, pages=len(chosen), wanted=document.wanted)
+        seen: list[Entity] = []
+        for page in chosen:
+            if not (entity := document.entity(page.prospect)):
+                continue
+            kind = "people" if entity["type"] == "person" else "things"
+            counts.update({kind: 1, f"{kind} typed person": int(page.is_person)})
+            if any(entity is earlier for earlier in seen):
+                counts.update(duplicates=1)
+            else:
+                counts.update(allowed=int(entity["allow"]), found=int(entity["want"]))
+            seen.append(entity)
+
+    def ratio(part: str, whole: str) -> float:
+        return counts[part] / max(1, counts[whole])
+
+    precision, recall = ratio("allowed", "pages"), ratio("found", "wanted")
+    return {
+        "F1": 2 * precision * recall / (precision + recall or 1),
+        "precision": precision,
+        "recall": recall,
+        "duplicates": ratio("duplicates", "pages"),
+        "people as people": ratio("people typed person", "people"),
+        "things as people": ratio("things typed person", "things"),
+        "pages": ratio("pages", "documents"),
+    }

@@ -1,0 +1,122 @@
+"""Cross-validate the choice of subjects, then fit the shipped weights on all the documents."""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from fitting import fit
+from labels import Document, Entity, measure, prepare, read_records
+
+from memex.extract.subjects.models import WEIGHTS_PATH, Model, Models
+from memex.extract.subjects.ranking import Ranked, choose, rank, with_personhood
+
+THRESHOLDS = [step / 100 for step in range(24, 61, 2)]
+# The technical posts are few, and nearer to what people save.
+TECHNICAL_WEIGHT = 2.0
+# A wrong page costs more than a missing one.
+PRECISION_WEIGHT = 0.25
+
+Rankings = dict[Document, list[Ranked]]
+
+
+def read_documents(general: list[Path], technical: Path) -> list[Document]:
+    """A fold is one repository of technical posts, with an equal share of the general prose."""
+    posts = [
+        prepare(record, is_technical=True, fold="/".join(record["url"].split("/")[3:5]))
+        for record in read_records(technical)
+    ]
+    folds = sorted({post.fold for post in posts})
+    records = [record for path in general for record in read_records(path)]
+    return posts + [
+        prepare(record, is_technical=False, fold=folds[number % len(folds)])
+        for number, record in enumerate(records)
+    ]
+
+
+def fit_person(documents: list[Document]) -> Model:
+    examples = [
+        (prospect.features, entity["type"] == "person")
+        for document in documents
+        for prospect in document.prospects
+        if prospect.candidate.is_name and (entity := document.entity(prospect))
+    ]
+    rows, targets = map(list, zip(*examples, strict=True))
+    return fit(rows, targets, [1.0] * len(rows), ridge=10, trees=80)
+
+
+def fit_worth(documents: list[Document], person: Model) -> Model:
+    examples = [
+        (
+            with_personhood(prospect, person),
+            worth(document.entity(prospect)),
+            TECHNICAL_WEIGHT if document.is_technical else 1.0,
+        )
+        for document in documents
+        for prospect in document.prospects
+    ]
+    rows, targets, weights = map(list, zip(*examples, strict=True))
+    return fit(rows, targets, weights, ridge=50, trees=150)
+
+
+def worth(entity: Entity | None) -> float:
+    """An allowed page adds to precision only; a wanted one to recall too."""
+    return 0.0 if entity is None else 0.35 * entity["allow"] + 0.65 * entity["want"]
+
+
+def rank_held_out(documents: list[Document]) -> Rankings:
+    rankings = {}
+    for fold in sorted({document.fold for document in documents}):
+        others = [document for document in documents if document.fold != fold]
+        person = fit_person(others)
+        ranker = fit_worth(others, person)
+        for document in documents:
+            if document.fold == fold:
+                rankings[document] = rank(document.prospects, person, ranker)
+    return rankings
+
+
+def best_threshold(rankings: Rankings) -> float:
+    def merit(threshold: float) -> float:
+        choices = {document: choose(ranked, threshold) for document, ranked in rankings.items()}
+        return sum(
+            figures["F1"] + PRECISION_WEIGHT * figures["precision"]
+            for figures in measure_each_kind(choices).values()
+        )
+
+    return max(THRESHOLDS, key=merit)
+
+
+def choose_held_out(rankings: Rankings) -> Rankings:
+    """Each fold is cut at the threshold that suits the others best."""
+    thresholds = {
+        fold: best_threshold({d: ranked for d, ranked in rankings.items() if d.fold != fold})
+        for fold in {document.fold for document in rankings}
+    }
+    return {d: choose(ranked, thresholds[d.fold]) for d, ranked in rankings.items()}
+
+
+def measure_each_kind(choices: Rankings) -> dict[str, dict[str, float]]:
+    return {
+        kind: measure(item for item in choices.items() if item[0].is_technical == is_technical)
+        for kind, is_technical in (("general", False), ("technical", True))
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--general", type=Path, nargs="+", required=True, metavar="JSONL")
+    parser.add_argument("--technical", type=Path, required=True, metavar="JSONL")
+    args = parser.parse_args()
+    documents = read_documents(args.general, args.technical)
+    rankings = rank_held_out(documents)
+    for kind, figures in measure_each_kind(choose_held_out(rankings)).items():
+        print(f"{kind}: " + ", ".join(f"{name} {value:.3f}" for name, value in figures.items()))
+    person = fit_person(documents)
+    models = Models(person, fit_worth(documents, person), best_threshold(rankings))
+    WEIGHTS_PATH.write_text(json.dumps(asdict(models), separators=(",", ":")) + "\n")
+    print(f"Wrote {WEIGHTS_PATH.name}, with threshold {models.threshold}.")
+
+
+if __name__ == "__main__":
+    main()

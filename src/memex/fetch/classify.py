@@ -73,7 +73,7 @@ def classify(document: Document, urls: Sequence[str] = (), *, pasted: bool = Fal
     """`urls` are the addresses that led to the document, so a DOI counts after its redirect."""
     if document.declares_paper or any(map(_is_paper_url, urls)):
         return SourceType.PAPER
-    if urls and _is_thread_url(urls[-1]):
+    if urls and is_thread_url(urls[-1]):
         return SourceType.CONVERSATION
     if urls and is_on_site(urls[-1], "github.com", "raw.githubusercontent.com"):
         return SourceType.ARTICLE
@@ -99,7 +99,7 @@ def _is_paper_url(url: str) -> bool:
     return bool(_DOI_PATH.match(path))
 
 
-def _is_thread_url(url: str) -> bool:
+def is_thread_url(url: str) -> bool:
     return host_of(url) in _THREAD_HOSTS or is_on_site(url, "reddit.com")
 
 

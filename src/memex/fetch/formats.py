@@ -52,9 +52,7 @@ def read_text(
 
     from memex.fetch.html.page import read_page
 
-    document = read_page(text, name, url, limits)
-    check_text_size(document.text, name, limits)
-    return document
+    return read_page(text, name, url, limits)
 
 
 def _is_html(text: str, media_type: str) -> bool:

@@ -57,21 +57,23 @@ def title_of_url(url: str) -> str:
     return host_of(url) + str(path).rstrip("/.")
 
 
-def without_site_name(title: str, *site_names: str | None) -> str:
+def is_site_name(text: str, *site_names: str) -> bool:
+    return _squeezed(text) in {_squeezed(name) for name in site_names} - {""}
+
+
+def without_site_name(title: str, *site_names: str) -> str:
     """`Tides | The Harbour Review` gives `Tides`, if that is one of the site's names."""
-    names = {_squeezed(name) for name in site_names if name} - {""}
     separators = list(_SEPARATOR.finditer(title))
-    for separator in separators:
-        if separator.start() and _squeezed(title[separator.end() :]) in names:
+    for separator in separators[-4:]:
+        if separator.start() and is_site_name(title[separator.end() :], *site_names):
             return title[: separator.start()]
-    if separators and _squeezed(title[: separators[0].start()]) in names:
+    if separators and is_site_name(title[: separators[0].start()], *site_names):
         return title[separators[0].end() :] or title
     return title
 
 
-def leading_parts(title: str) -> list[str]:
-    """What is left of `title` when it is cut at each separator, the longest first."""
-    return [title[: separator.start()] for separator in _SEPARATOR.finditer(title)][::-1]
+def title_parts(title: str) -> list[str]:
+    return _SEPARATOR.split(title)
 
 
 def _squeezed(name: str) -> str:

@@ -2,10 +2,17 @@
 
 import warnings
 
-from memex.errors import ThinContentError
+from memex.errors import SourceError
 from memex.fetch.advice import PASTE_ADVICE
+from memex.fetch.classify import is_thread_url
 from memex.fetch.document import Document
-from memex.fetch.words import count_words
+from memex.fetch.html.clutter import remove_clutter, resolve_links
+from memex.fetch.html.metadata import Metadata
+from memex.fetch.html.tree import Element, parse
+from memex.fetch.html.verbatim import Verbatim
+from memex.fetch.html.walls import Surroundings, check_for_walls
+from memex.fetch.sizes import check_text_size
+from memex.fetch.titles import title_of_text
 from memex.limits import Limits
 
 with warnings.catch_warnings():
@@ -14,10 +21,52 @@ with warnings.catch_warnings():
 
 
 def read_page(html: str, name: str, url: str | None, limits: Limits) -> Document:
-    text = trafilatura.extract(
-        html, url=url, output_format="markdown", include_comments=False, include_links=True
+    """`url` is None for a file or pasted markup."""
+    try:
+        return _read(html, name, url, limits)
+    except (RecursionError, ValueError) as error:  # lxml's answer to a name it cannot store.
+        raise _unreadable(name) from error
+
+
+def _read(html: str, name: str, url: str | None, limits: Limits) -> Document:
+    root, is_whole = parse(html)
+    if not is_whole:
+        raise _unreadable(name)
+    metadata = Metadata(root, url)
+    title, author, published = metadata.title, metadata.author, metadata.published
+    surroundings = Surroundings.of(
+        root, title=title, is_for_subscribers=metadata.is_for_subscribers, is_file=url is None
     )
-    if not text or count_words(text) < 30:
-        raise ThinContentError(f"{name} has next to no text.", PASTE_ADVICE)
-    metadata = trafilatura.extract_metadata(html, url, extensive=False)
-    return Document(text=text + "\n", title=metadata.title, published=metadata.date)
+    # Before extraction, which would take minutes over a page that is then refused.
+    check_text_size(" ".join(surroundings.blocks), name, limits)
+    text = _article(root, metadata.url)
+    check_text_size(text, name, limits)
+    return Document(
+        text=text,
+        title=title or (None if url else title_of_text(text)),
+        author=author,
+        site=metadata.site,
+        published=published,
+        declares_paper=metadata.is_paper,
+        warnings=check_for_walls(text, surroundings, name),
+    )
+
+
+def _article(root: Element, url: str | None) -> str:
+    remove_clutter(root)
+    resolve_links(root, url)
+    verbatim = Verbatim()
+    verbatim.set_aside(root)
+    markdown = trafilatura.extract(
+        root,
+        output_format="markdown",
+        include_comments=is_thread_url(url or ""),
+        include_formatting=True,
+        include_links=True,
+        include_tables=True,
+    )
+    return verbatim.restore(markdown or "").strip("\n") + "\n"
+
+
+def _unreadable(name: str) -> SourceError:
+    return SourceError(f"The HTML of {name} is too deeply nested or broken to read.", PASTE_ADVICE)

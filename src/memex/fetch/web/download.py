@@ -10,13 +10,13 @@ from urllib.parse import urljoin
 import httpx
 
 from memex.errors import FetchError, LimitError
+from memex.fetch.advice import PASTE_ADVICE
 from memex.fetch.formats import Content
 from memex.fetch.web.addresses import Resolver, leads_inward
 from memex.fetch.web.body import ACCEPTED_ENCODINGS, CutOffError, read_body
 from memex.fetch.web.connections import EnvironmentTransport
 from memex.fetch.web.deadline import Deadline
 from memex.fetch.web.failures import network_error, status_error
-from memex.fetch.advice import PASTE_ADVICE
 from memex.limits import Limits, variable
 from memex.text import one_line, shorten
 from memex.urls import shareable_url
@@ -150,7 +150,7 @@ class _Fetch:
             target = _checked(httpx.URL(urljoin(str(url), location)))
         except (httpx.InvalidURL, ValueError) as error:
             raise FetchError(
-                f"{_shown(url)} redirects to {_shown(location)}, which is not an http or https URL.",
+                f"{_shown(url)} redirects to {_shown(location)}, which is not http or https.",
                 PASTE_ADVICE,
             ) from error
         if leads_inward(url.raw_host.decode(), target.raw_host.decode(), self._downloader.resolve):

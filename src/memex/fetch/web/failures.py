@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import httpx
 
 from memex.errors import FetchError, SourceError, ThinContentError
-from memex.fetch.web.body import CutOffError
 from memex.fetch.advice import PASTE_ADVICE
+from memex.fetch.web.body import CutOffError
 from memex.text import one_line, shorten
 
 _WALLS = {401: "needs a login", 402: "is behind a paywall", 403: "refused the request"}

@@ -1,0 +1,89 @@
+"""Parsing a page, and small questions about its elements."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from lxml import etree
+from lxml.html import HTMLParser
+
+from memex.text import one_line
+
+Element = etree._Element
+
+BLOCK_TAGS = frozenset(
+    "address article aside blockquote body dd details div dl dt fieldset figcaption figure footer "
+    "form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table td th tr ul".split()
+)
+HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+UNSEEN_TAGS = frozenset({"script", "style", "template", "svg", "head"})
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A browser reads on past these; libxml2 drops or misplaces whatever follows them.
+_EARLY_END = re.compile(r"</(?:body|html)\s{0,9}>", re.IGNORECASE)
+
+
+def parse(html: str) -> tuple[Element, bool]:
+    """The tree, and whether the parser reached the end of the page."""
+    # A parser for each page, since threads cannot share one.
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    source = _EARLY_END.sub("", _NOT_IN_XML.sub("", html))
+    root = etree.fromstring(f"{source}<span></span>".encode(), parser)
+    if root is None:
+        root = etree.fromstring(b"<html></html>", parser)
+    for element in root.iter():
+        # A character reference can bring back what lxml then refuses to store.
+        if element.text and _NOT_IN_XML.search(element.text):
+            element.text = _NOT_IN_XML.sub("", element.text)
+        if element.tail and _NOT_IN_XML.search(element.tail):
+            element.tail = _NOT_IN_XML.sub("", element.tail)
+    return root, "RESOURCE_LIMIT" not in str(parser.error_log)
+
+
+def text_of(element: Element) -> str:
+    return one_line(" ".join(text_blocks(element)))
+
+
+def text_blocks(root: Element) -> Iterator[str]:
+    """The text under `root`, a block at a time."""
+    pieces: list[str] = []
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if element.tag in BLOCK_TAGS and pieces:
+            if block := "".join(pieces).strip():
+                yield block
+            pieces = []
+        if event == "end":
+            pieces.append(element.tail or "" if element is not root else "")
+        elif element.tag in UNSEEN_TAGS:
+            walk.skip_subtree()
+        else:
+            pieces.append(" " if element.tag == "br" else element.text or "")
+    if block := "".join(pieces).strip():
+        yield block
+
+
+def labels(element: Element) -> str:
+    """Its class and id, in lower case."""
+    return f"{element.get('class', '')} {element.get('id', '')}".lower()
+
+
+def outermost(root: Element, is_wanted: Callable[[Element], object]) -> list[Element]:
+    """The wanted elements under `root` that are not inside another wanted one."""
+    found = []
+    walk = etree.iterwalk(root, events=("start",))
+    for _, element in walk:
+        if element is not root and is_wanted(element):
+            found.append(element)
+            walk.skip_subtree()
+    return found
+
+
+def replace_with_text(element: Element, text: str, tag: str = "span") -> None:
+    """Leave an element of the given tag that holds only `text`. What follows it stays."""
+    element.clear(keep_tail=True)
+    element.tag = tag
+    element.text = text
+
+
+def erase(element: Element) -> None:
+    replace_with_text(element, "")

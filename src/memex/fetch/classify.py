@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 from memex.fetch.document import Document
@@ -83,7 +84,7 @@ def classify(document: Document, urls: Sequence[str] = (), *, pasted: bool = Fal
         return SourceType.PAPER
     if _is_transcript(lines[:_SAMPLE_LINES]):
         return SourceType.TRANSCRIPT
-    if _is_conversation(lines[:_SAMPLE_LINES]):
+    if _is_conversation(lines[:_SAMPLE_LINES], is_published=bool(urls)):
         return SourceType.CONVERSATION
     if pasted and count_words(body) < _LONGEST_NOTE:
         return SourceType.NOTE
@@ -128,7 +129,9 @@ def _has_the_shape_of_a_paper(lines: list[str]) -> bool:
 def _is_transcript(lines: list[str]) -> bool:
     if sum(bool(_CUE.match(line)) for line in lines) >= 2:
         return True
-    speakers = _speakers(lines, _TIMED_TURN)
+    # The time may have a line of its own, above the speaker's.
+    stamped = [f"{a} {b}" if _TIME_ALONE.match(a) else a for a, b in pairwise([*lines, ""])]
+    speakers = _speakers(stamped, _TIMED_TURN)
     if len(speakers) >= 2 and len(speakers) * 6 >= len(lines):
         # An agenda also has times and colons, but nobody on it comes back or says a sentence.
         says_sentences = sum(line.endswith((".", "?", "!")) for line in lines) >= len(speakers)
@@ -145,7 +148,7 @@ def _is_log_line(line: str) -> bool:
     return any(word.strip("[]:").lower() in _LABELS and word.isupper() for word in line.split()[:3])
 
 
-def _is_conversation(lines: list[str]) -> bool:
+def _is_conversation(lines: list[str], *, is_published: bool) -> bool:
     speakers = _speakers(lines, _TURN)
     turns = Counter(speakers)
     if turns.keys() & _ASKERS and turns.keys() & _ASSISTANTS:
@@ -156,7 +159,8 @@ def _is_conversation(lines: list[str]) -> bool:
         len(turns) >= 2
         and len(speakers) >= 3
         and returning * 3 >= len(speakers) * 2
-        and len(speakers) * 5 >= len(lines) * 2
+        # On a site, turns with prose around them are an interview.
+        and len(speakers) >= len(lines) * (0.85 if is_published else 0.4)
     )
 
 

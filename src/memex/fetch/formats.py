@@ -3,16 +3,21 @@
 import re
 from dataclasses import dataclass
 
+from memex.errors import ThinContentError
 from memex.fetch.decoding import decode
 from memex.fetch.document import Document
+from memex.fetch.messages import PASTE_ADVICE
 from memex.fetch.plain import read_plain
 from memex.fetch.sizes import check_text_size
+from memex.fetch.words import count_words
 from memex.limits import Limits
+from memex.text import counted
 
 HTML = "text/html"
 MARKDOWN = "text/markdown"
 
 _HEAD = 16_384
+_SHORTEST_DOWNLOAD = 10  # Words.
 _PROLOGUE = re.compile(r"\s+|<\?xml[^>]*>|<!--.*?-->", re.DOTALL)
 _PAGE_START = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _ANY_TAG = re.compile(
@@ -36,6 +41,8 @@ class Content:
 
 
 def read_content(content: Content, limits: Limits) -> Document:
+    if content.url and not content.data.strip():
+        raise ThinContentError(f"{content.name} sent an empty page.", PASTE_ADVICE)
     own_charset = _OWN_CHARSET.search(content.data[:_HEAD])
     charset = content.charset or (own_charset[1].decode() if own_charset else None)
     text = decode(content.data, content.name, charset)
@@ -48,6 +55,9 @@ def read_text(
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not _is_html(text, media_type):
         check_text_size(text, name, limits)
+        # A server's refusal may be one bare line, with a status that says all is well.
+        if url and (words := count_words(text[:_HEAD])) < _SHORTEST_DOWNLOAD:
+            raise ThinContentError(f"{name} has only {counted(words, 'word')}.", PASTE_ADVICE)
         return read_plain(text)
 
     from memex.fetch.html.page import read_page

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from memex.errors import SourceError
 from memex.fetch.decoding import decode
+from memex.fetch.messages import shown_address
 from memex.fetch.sizes import check_download_size, check_text_size
 from memex.limits import Limits
 from memex.text import one_line, shorten
@@ -42,12 +43,20 @@ _EXTENSIONS = frozenset(
     "srt vtt csv tsv json jsonl xml yaml yml toml log opml ipynb pptx xlsx png jpg jpeg gif webp "
     "mp3 mp4 wav zip gz tar eml py js".split()
 )
-# With one of these before it, a file's name is being spoken of: "Remember to update README.md".
-_LEADS_TO_A_MENTION = frozenset(
-    "a an the to in into of on at for from with and or is are was see read open edit update check "
-    "fix use uses using try called named like about via my our your this that".split()
+# A name with another ending and nothing else to it is taken for a file's.
+_COMMON_DOMAINS = frozenset(
+    "com org net edu gov mil int info biz app dev blog news wiki xyz site online tech page social "
+    "club pub press media name cloud science example".split()
 )
+# These make a sentence of words that end in a file's name: "Remember to update README.md".
+_SENTENCE_WORDS = frozenset(
+    "i we you it is are was were be has have had see read open edit update check fix use uses used "
+    "remember forget should must can will please called named wrote put added live lives".split()
+)
+_PREPOSITIONS = frozenset("to in into of on at for from with under see".split())
+_SENTENCE_MARK = re.compile(r"[:;?!](?:\s|$)|[。，！？]")
 _ROOTED = re.compile(r"(?:\.{1,2}|~[\w.-]*|[A-Za-z]:|\$\w+|%\w+%)[/\\]|/[^/\s*]|\\\\\w")
+_FILE_NAME = re.compile(r"[\w.-]*\.[A-Za-z]\w{0,9}")
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]{1,30}):(/*)")
 _SLASHLESS_SCHEMES = frozenset(
     "mailto javascript data tel about blob magnet urn view-source".split()
@@ -74,6 +83,8 @@ def interpret(argument: str | os.PathLike[str]) -> Request:
     if len(line) <= _LONGEST_PATH and (file := _existing_file(argument) or _existing_file(line)):
         return file
     line = _unwrapped(line)
+    if _is_url_of_a_file_with_spaces(line):
+        return UrlRequest(line.replace(" ", "%20"))
     if len(line.split(maxsplit=1)) == 1 and (url := _as_url(line)):
         return UrlRequest(url)
     if len(line) <= _LONGEST_PATH and _looks_like_path(line):
@@ -111,6 +122,20 @@ def _existing_file(given: str) -> FileRequest | None:
     return None
 
 
+def _is_url_of_a_file_with_spaces(line: str) -> bool:
+    words = line.split()
+    return (
+        is_web_url(words[0])
+        and words[0].count("/") > 2
+        and is_web_url(line.replace(" ", "%20"))
+        and 1 < len(words) <= _MOST_WORDS_IN_A_NAME
+        and _has_extension(words[-1])
+        and not _has_extension(words[0])
+        and "://" not in "".join(words[1:])
+        and not _is_a_sentence(words)
+    )
+
+
 def _as_url(word: str) -> str | None:
     if is_web_url(word):
         return word
@@ -135,13 +160,14 @@ def _with_scheme(address: re.Match[str]) -> str | None:
     if not name or not _TOP_LEVEL_DOMAIN.fullmatch(ending) or os.path.isdir(address["host"]):
         return None
     # `.md` is a country too, so such a name is a host only when something else says so.
-    if ending in _EXTENSIONS and not (address["port"] or address["rest"] or name[:4] == "www."):
-        return None
-    return f"https://{address[0]}"
+    is_domain = ending in _COMMON_DOMAINS or (len(ending) == 2 and ending not in _EXTENSIONS)
+    if is_domain or address["port"] or address["rest"] or name.startswith("www."):
+        return f"https://{address[0]}"
+    return None
 
 
 def _refuse_other_addresses(word: str) -> None:
-    shown = shorten(one_line(re.sub(r"//[^/]*@", "//", word, count=1)), 200)
+    shown = shown_address(word)
     prefix = _SCHEME.match(word)
     scheme = prefix[1].lower() if prefix else ""
     if scheme in ("http", "https") or word.lower().startswith(("http//", "https//")):
@@ -157,36 +183,37 @@ def _refuse_other_addresses(word: str) -> None:
 
 def _looks_like_path(line: str) -> bool:
     words = line.split()
-    has_extension = _has_extension(words[-1])
+    is_rooted, has_extension = bool(_ROOTED.match(line)), _has_extension(words[-1])
+    ends_in_a_path = bool(re.search(r"\w[/\\]", words[-1]))
+    if _SENTENCE_MARK.search(line) and not is_rooted:
+        return False
     if len(words) == 1:
-        return has_extension or bool(_ROOTED.match(line) or re.search(r"\w[/\\]", line))
+        return is_rooted or has_extension or ends_in_a_path or bool(_FILE_NAME.fullmatch(line))
     if "://" in line or any(map(_has_extension, words[:-1])):
         return False
-    if _ROOTED.match(line):
+    if is_rooted:
         # "/etc/hosts maps names to addresses" is prose; "~/My Notes/tides" is not.
-        return has_extension or len(words) == 2 or bool(re.search(r"\w[/\\]", words[-1]))
-    if not has_extension:
-        return False
-    if _is_in_a_folder_that_exists(line):
+        return has_extension or ends_in_a_path or len(words) == 2
+    return has_extension and (_is_in_a_folder_that_exists(line) or not _is_a_sentence(words))
+
+
+def _is_a_sentence(words: list[str]) -> bool:
+    """Whether words that end in a file's name speak of that file, rather than being its name."""
+    first, *middle, last = words
+    # In "What We Know.md" the capitals show a title.
+    is_title = bool(middle) and last[0].isupper() and all(word.istitle() for word in middle)
+    if not is_title and not _SENTENCE_WORDS.isdisjoint([first.lower(), *map(str.lower, middle)]):
         return True
-    is_mention = any(word.endswith((":", ";", "?", "!")) for word in words) or (
-        len(words) > 2 and words[-2].lower() in _LEADS_TO_A_MENTION and not _is_title_case(words)
-    )
-    is_mention |= len(words) == 2 and words[0].lower() in ("see", "read", "edit", "update", "fix")
-    return not is_mention and len(words) <= _MOST_WORDS_IN_A_NAME
+    if "/" in first:
+        return False
+    leads_up_to_it = words[-2] in _PREPOSITIONS and (len(words) > 4 or "/" in last)
+    return leads_up_to_it or len(words) > _MOST_WORDS_IN_A_NAME
 
 
 def _has_extension(word: str) -> bool:
     stem, _, extension = word.lower().rpartition(".")
     # Node.js and its kin are names of things, unless a folder comes first.
     return bool(stem) and extension in _EXTENSIONS and (extension != "js" or "/" in stem)
-
-
-def _is_title_case(words: list[str]) -> bool:
-    *others, last = words
-    return last.rpartition(".")[0].istitle() and all(
-        word[0].isupper() or word in _LEADS_TO_A_MENTION for word in others
-    )
 
 
 def _is_in_a_folder_that_exists(line: str) -> bool:

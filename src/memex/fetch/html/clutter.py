@@ -3,7 +3,15 @@
 import re
 from urllib.parse import quote, urljoin
 
-from memex.fetch.html.tree import HEADING_TAGS, Element, erase, labels, outermost, text_of
+from memex.fetch.html.tree import (
+    BLOCK_TAGS,
+    HEADING_TAGS,
+    Element,
+    erase,
+    labels,
+    outermost,
+    text_of,
+)
 from memex.urls import is_web_url
 
 _BANNER = re.compile(
@@ -11,6 +19,8 @@ _BANNER = re.compile(
     r"|onetrust|didomi|cookiebot|qc-cmp"
 )
 _PERMALINK_SIGNS = ("", "#", "¶", "§", "🔗", "\u200b")
+_DEFINITION_TAGS = ("dl", "dt", "dd")
+_WHITE_SPACE = re.compile(r"[ \t\n\r]+")
 _EDIT_LINK = "mw-editsection"
 
 
@@ -18,11 +28,25 @@ def remove_clutter(root: Element) -> None:
     for element in outermost(root, _is_clutter):
         erase(element)
     for heading in outermost(root, lambda element: element.tag in HEADING_TAGS):
-        # The extractor takes a heading that is all link, or has "header" in its name, for a menu.
+        # The extractor takes a heading that is all link for a menu.
         for link in list(heading.iter("a")):
             if link.get("href", "#").startswith("#"):
                 link.attrib.clear()
                 link.tag = "span"
+
+
+def simplify_prose(root: Element) -> None:
+    """To be run once code is set aside, since it folds white space as a browser does."""
+    for element in root.iter():
+        if element.tag in _DEFINITION_TAGS:
+            # Markdown has no definition list, and the extractor's stand-in breaks what is in one.
+            is_prose = all(child.tag not in BLOCK_TAGS for child in element)
+            element.tag = "p" if is_prose else "div"
+        # Otherwise a wrapped line that starts with `-` or `#` turns into a list or a heading.
+        if element.text and element.tag not in ("script", "code"):
+            element.text = _WHITE_SPACE.sub(" ", element.text)
+        if element.tail:
+            element.tail = _WHITE_SPACE.sub(" ", element.tail)
 
 
 def resolve_links(root: Element, url: str | None) -> None:

@@ -5,14 +5,15 @@ from itertools import islice
 
 from lxml import etree
 
-from memex.fetch.html.tree import Element, labels
+from memex.fetch.html.tree import Element, labels, raw_text
 
 _GUTTER = re.compile(
     r"(?<![\w-])(?:linenos?|linenodiv|gutter|rouge-gutter|lnt?|line-?num(?:ber)?|line-numbers-rows"
     r"|blob-num|hljs-ln-numbers|react-syntax-highlighter-line-number)(?![\w-])"
 )
 _LANGUAGE = re.compile(
-    r"(?<![\w-])(?:language-|lang-|highlight-source-|highlight-|brush: ?|sourcecode )([\w+#.-]{1,30})"
+    r"(?<![\w-])(?:language-|lang-|highlight-source-|highlight-|brush: ?|sourcecode )"
+    r"([\w+#.-]{1,30})"
 )
 _NO_LANGUAGE = frozenset({"default", "none", "plain", "plaintext", "text", "wrap", "wrapper"})
 _LINE_TAGS = ("div", "p", "tr", "li")
@@ -44,7 +45,7 @@ def _longest_backtick_run(code: str) -> int:
 
 
 def _is_gutter_cell(cell: Element) -> bool:
-    numbers = "".join("".join(cell.itertext()).split())
+    numbers = "".join(raw_text(cell).split())
     if _GUTTER.search(labels(cell)):
         return not numbers or numbers.isdecimal()
     return numbers.isdecimal() and cell.find(".//pre") is not None
@@ -55,9 +56,7 @@ def _is_furniture(element: Element) -> bool:
         return element.getprevious() is None and _is_gutter_cell(element)
     if element.tag in ("button", "script", "style", "svg"):
         return True
-    numbers = (
-        "".join("".join(element.itertext()).split()) if _GUTTER.search(labels(element)) else "-"
-    )
+    numbers = "".join(raw_text(element).split()) if _GUTTER.search(labels(element)) else "-"
     return not numbers or numbers.isdecimal()
 
 
@@ -85,7 +84,7 @@ def _code_text(block: Element) -> str:
 def _is_blank(line: Element) -> bool:
     """An empty row, or an empty element that is marked as a line."""
     if line.tag == "tr":
-        return len(line) > 0 and not "".join(line[-1].itertext())
+        return len(line) > 0 and not raw_text(line[-1])
     return "line" in labels(line).split() and not len(line) and not line.text
 
 

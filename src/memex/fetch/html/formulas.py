@@ -1,6 +1,6 @@
 """Formulas as TeX, from the markup of MathML, KaTeX, MathJax and MediaWiki."""
 
-from memex.fetch.html.tree import Element, labels
+from memex.fetch.html.tree import Element, labels, raw_text
 
 _WRAPPERS = frozenset({"katex", "katex-display", "mwe-math-element"})
 _RENDERINGS = frozenset({"mathjax", "mathjax_preview", "mathjax_display", "mathjax_svg"})
@@ -30,7 +30,7 @@ def is_formula(element: Element) -> bool:
         return (
             element.tag != "body" and following is not None and _is_source_or_rendering(following)
         )
-    return "math" in classes and _undelimited(_raw_text(element)) is not None
+    return "math" in classes and _undelimited(raw_text(element).strip()) is not None
 
 
 def _is_source_or_rendering(element: Element) -> bool:
@@ -42,7 +42,7 @@ def formula(element: Element) -> str:
     if not _RENDERINGS.isdisjoint(labels(element).split()) and element.tag != "mjx-container":
         return ""
     math = next(element.iter("math"), None)
-    text = _raw_text(element)
+    text = raw_text(element).strip()
     if math is not None:
         tex, is_displayed = _tex_of(math), math.get("display") == "block"
     elif element.tag == "script":
@@ -52,10 +52,6 @@ def formula(element: Element) -> str:
     mark = "$$" if is_displayed or "katex-display" in labels(element) else "$"
     tex = " ".join(tex.split())
     return f"{mark}{tex}{mark}" if tex else ""
-
-
-def _raw_text(element: Element) -> str:
-    return "".join(element.itertext()).strip()
 
 
 def _undelimited(text: str) -> str | None:
@@ -68,7 +64,7 @@ def _undelimited(text: str) -> str | None:
 def _tex_of(math: Element) -> str:
     for annotation in math.iter("annotation"):
         if "tex" in annotation.get("encoding", "").lower().replace("text", ""):
-            return _raw_text(annotation)
+            return raw_text(annotation)
     return math.get("alttext") or _translated(math)
 
 

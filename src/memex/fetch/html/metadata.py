@@ -64,7 +64,9 @@ class Metadata:
             return cited[0]
         elements = list(islice(self._root.iter("h1", "h2"), _MOST_HEADINGS))
         names = [*self._site_names(), *(text_of(h) for h in elements if _links_home(h))]
-        headings = [(h.tag, text) for h in elements if not is_site_name(text := text_of(h), *names)]
+        headings = [
+            (h.tag, text) for h in elements if not is_site_name(text := _heading(h), *names)
+        ]
         declared = [
             *self._meta("og:title", "twitter:title"),
             *self._field("headline"),
@@ -147,9 +149,9 @@ class Metadata:
         times = []
         for element in self._main_elements():
             label = f"{labels(element)} {element.get('itemprop', '').lower()}"
-            value = element.get("datetime") or element.get("content")
-            if _DATE_LABEL.search(label) and len(element) < 3 and element.tag != "body":
-                yield value or one_line("".join(islice(element.itertext(), 5)))
+            value = element.get("datetime") or element.get("content") or element.get("value")
+            if _DATE_LABEL.search(label) and next(islice(element.iter(), 5, None), None) is None:
+                yield value or text_of(element)
             elif element.tag == "time" and not re.search("updat|modif", label):
                 parent = element.getparent()
                 # In a sentence, a date is that of what the sentence tells of.
@@ -171,6 +173,10 @@ def _headline(title: str, headings: list[str]) -> str:
             return heading
     head, _, tail = title.rpartition(" | ")
     return head if len(head) > len(tail) else title
+
+
+def _heading(element: Element) -> str:
+    return text_of(element).rstrip("¶§🔗\u200b ").removesuffix(" #")
 
 
 def _meta_tags(root: Element) -> dict[str, list[str]]:

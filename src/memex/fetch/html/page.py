@@ -3,14 +3,14 @@
 import warnings
 
 from memex.errors import SourceError
-from memex.fetch.advice import PASTE_ADVICE
 from memex.fetch.classify import is_thread_url
 from memex.fetch.document import Document
-from memex.fetch.html.clutter import remove_clutter, resolve_links
+from memex.fetch.html.clutter import remove_clutter, resolve_links, simplify_prose
 from memex.fetch.html.metadata import Metadata
 from memex.fetch.html.tree import Element, parse
 from memex.fetch.html.verbatim import Verbatim
 from memex.fetch.html.walls import Surroundings, check_for_walls
+from memex.fetch.messages import PASTE_ADVICE
 from memex.fetch.sizes import check_text_size
 from memex.fetch.titles import title_of_text
 from memex.limits import Limits
@@ -57,6 +57,7 @@ def _article(root: Element, url: str | None) -> str:
     resolve_links(root, url)
     verbatim = Verbatim()
     verbatim.set_aside(root)
+    simplify_prose(root)
     markdown = trafilatura.extract(
         root,
         output_format="markdown",

@@ -12,7 +12,8 @@ Element = etree._Element
 
 BLOCK_TAGS = frozenset(
     "address article aside blockquote body dd details div dl dt fieldset figcaption figure footer "
-    "form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table td th tr ul".split()
+    "form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table td th "
+    "tr ul".split()
 )
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 UNSEEN_TAGS = frozenset({"script", "style", "template", "svg", "head"})
@@ -41,6 +42,11 @@ def parse(html: str) -> tuple[Element, bool]:
 
 def text_of(element: Element) -> str:
     return one_line(" ".join(text_blocks(element)))
+
+
+def raw_text(element: Element) -> str:
+    """All of its text, white space included."""
+    return "".join(map(str, element.itertext()))
 
 
 def text_blocks(root: Element) -> Iterator[str]:
@@ -80,9 +86,9 @@ def outermost(root: Element, is_wanted: Callable[[Element], object]) -> list[Ele
 
 def replace_with_text(element: Element, text: str, tag: str = "span") -> None:
     """Leave an element of the given tag that holds only `text`. What follows it stays."""
-    element.clear(keep_tail=True)
-    element.tag = tag
-    element.text = text
+    tail = element.tail
+    element.clear()
+    element.tag, element.text, element.tail = tag, text, tail
 
 
 def erase(element: Element) -> None:

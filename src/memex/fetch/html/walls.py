@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from memex.errors import ThinContentError
-from memex.fetch.advice import PASTE_ADVICE
 from memex.fetch.html import notices
 from memex.fetch.html.tree import Element, text_blocks
+from memex.fetch.messages import PASTE_ADVICE
 from memex.fetch.titles import title_parts
 from memex.fetch.words import count_words
 from memex.markup.passages import Block, BlockKind, Style, read_blocks

@@ -1,6 +1,7 @@
 """Fetching one URL: hop by hop, with one retry and one deadline."""
 
 import base64
+import re
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -10,15 +11,14 @@ from urllib.parse import urljoin
 import httpx
 
 from memex.errors import FetchError, LimitError
-from memex.fetch.advice import PASTE_ADVICE
-from memex.fetch.formats import Content
+from memex.fetch.formats import HTML, Content
+from memex.fetch.messages import PASTE_ADVICE, shown_address
 from memex.fetch.web.addresses import Resolver, leads_inward
 from memex.fetch.web.body import ACCEPTED_ENCODINGS, CutOffError, read_body
 from memex.fetch.web.connections import EnvironmentTransport
 from memex.fetch.web.deadline import Deadline
 from memex.fetch.web.failures import network_error, status_error
 from memex.limits import Limits, variable
-from memex.text import one_line, shorten
 from memex.urls import shareable_url
 
 _HEADERS = {
@@ -27,6 +27,9 @@ _HEADERS = {
     "Accept-Encoding": ACCEPTED_ENCODINGS,
 }
 _REDIRECTS = (301, 302, 303, 307, 308)
+_LARGEST_STUB = 2000
+_META_TAG = re.compile(r"<meta[^<>]*>", re.IGNORECASE)
+_REFRESH_TARGET = re.compile(r"""=["']?[0-5] ?[;,] ?url ?= ?["']?([^"'\s>]+)""", re.IGNORECASE)
 _USUAL_PAUSE = 0.5
 _LONGEST_PAUSE = 10
 
@@ -100,7 +103,9 @@ class _Fetch:
                     if response.status_code in _REDIRECTS and "location" in response.headers:
                         return self._destination(url, response.headers["location"])
                     if response.is_success:
-                        return self._content(url, response)
+                        content = self._content(url, response)
+                        target = _forwarding_address(content)
+                        return self._destination(url, target) if target else content
                 if not self._wait_to_retry(_pause_asked_by(response)):
                     raise status_error(_shown(url), response)
             except (httpx.TransportError, CutOffError, OSError, UnicodeError) as error:
@@ -178,7 +183,17 @@ def _checked(url: httpx.URL) -> httpx.URL:
 
 
 def _shown(url: httpx.URL | str) -> str:
-    return shorten(one_line(shareable_url(str(url))), 300)
+    return shown_address(str(url))
+
+
+def _forwarding_address(content: Content) -> str | None:
+    """Where a stub page sends a browser at once, as link shorteners and moved blogs do."""
+    if content.media_type != HTML or len(content.data) > _LARGEST_STUB:
+        return None
+    for tag in _META_TAG.findall(content.data.decode(errors="replace")):
+        if "refresh" in tag.lower() and (target := _REFRESH_TARGET.search(tag)):
+            return target[1].replace("&amp;", "&")
+    return None
 
 
 def _pause_asked_by(response: httpx.Response) -> float | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import httpx
 
 from memex.errors import FetchError, SourceError, ThinContentError
-from memex.fetch.advice import PASTE_ADVICE
+from memex.fetch.messages import PASTE_ADVICE
 from memex.fetch.web.body import CutOffError
 from memex.text import one_line, shorten
 

@@ -1,0 +1,95 @@
+import pytest
+
+from memex.errors import ThinContentError
+
+OPENING = (
+    "<p>The shed is four hundred metres long and barely wider than a cart. For two centuries every "
+    "ship that left the estuary carried something that was made inside it, and on Friday the "
+    "machines will stop for good.</p>"
+)
+NOT_FREE = (
+    '<script type="application/ld+json">{"@type":"Article","isAccessibleForFree":"False"}</script>'
+)
+
+
+def html(body: str, title: str = "The ropewalk") -> str:
+    return f"<html><head><title>{title}</title></head><body><main>{body}</main></body></html>"
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (html(OPENING + "<div><p>Subscribe now to continue reading.</p></div>"), "paywall"),
+        (html(OPENING + "<aside>This post is for paid subscribers</aside>"), "paywall"),
+        (html(OPENING + "<p>You have reached your limit of free articles.</p>"), "paywall"),
+        (html(OPENING + "<p>Cet article est réservé aux abonnés.</p>"), "paywall"),
+        (html(NOT_FREE + OPENING.replace("good.", "good…")), "paywall"),
+        (html(OPENING + "<p>Please log in to read the full article.</p>"), "login"),
+        (html(OPENING + "<form><input type=password></form>", "Sign in | Review"), "login"),
+        (html("<form>Email <input> Password <input type=password></form>"), "login"),
+        (html(OPENING, "Just a moment..."), "robot check"),
+        (html("<p>Verify you are human by completing the action below.</p>"), "robot check"),
+        (html("<noscript>You need to enable JavaScript to run this app.</noscript>"), "scripts"),
+        (html(OPENING, "404 - Page not found"), "error page"),
+        (
+            html(
+                "<p>Wir und unsere Partner verwenden Cookies, um Inhalte und Werbung auf Sie "
+                "zuzuschneiden und die Zugriffe zu messen.</p><p>Sie können Ihre Einwilligung "
+                "jederzeit in den Einstellungen am Ende jeder Seite widerrufen.</p>"
+            ),
+            "consent",
+        ),
+        (html("<p>Coming soon.</p>"), "only 2 words"),
+        (html("".join(f'<p><a href="/{n}">Section {n}</a></p>' for n in range(40))), "only"),
+        ("Subscribe to read more.", "only 4 words"),
+        ("", "empty"),
+    ],
+    ids=lambda value: ascii(value[-60:]),
+)
+def test_what_stands_in_for_an_article_is_refused(read, server, body: str, cause: str) -> None:
+    with pytest.raises(ThinContentError, match=cause) as refusal:
+        read(server.serve("/post", body))
+    assert "paste" in refusal.value.hint
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        html(OPENING),
+        html(OPENING + "<footer>Subscribe to our newsletter. Log in to leave a comment.</footer>"),
+        html(OPENING + "<noscript>Please enable JavaScript to view the comments.</noscript>"),
+        html(OPENING + "<header><form><input type=password></form></header>"),
+        html(OPENING + '<div class="cookie-banner"><p>We use cookies on this device.</p></div>'),
+        html(NOT_FREE + OPENING * 2),
+        html(
+            "<p>Readers hate the words “Subscribe to continue reading”, a survey has found. Most "
+            "leave at once when a paywall tells them that a story is for subscribers only, and few "
+            "ever come back to that newspaper.</p>",
+            "Why paywalls fail",
+        ),
+        html(
+            '<p>Every cookie banner says "We use cookies" and asks for consent to share personal '
+            "data with partners. The regulator ruled on Monday that a Reject all button must be as "
+            "easy to find as Accept all, and fined two advertisers.</p>",
+            "Cookie walls ruled unlawful",
+        ),
+        html(
+            "<p>A captcha asks you to prove that you are human, but programs now solve them faster "
+            "than people do. The study timed a thousand volunteers on ten puzzles, and every "
+            "one of them lost to the machine.</p>",
+            "The end of the captcha",
+        ),
+        html(
+            "<p>山坡上的茶园修成一层一层的梯田，不只是为了好看，更是为了把雨水留住。邻村的人听说以后，也都来这里学习。</p>"
+        ),
+    ],
+    ids=range(10),
+)
+def test_a_short_article_is_no_wall(read, server, body: str) -> None:
+    assert read(server.serve("/post", body)).warnings == ()
+
+
+def test_a_long_text_beside_a_paywall_notice_is_kept_with_a_warning(read, server) -> None:
+    paragraphs = "".join(OPENING.replace("two", str(number)) for number in range(12))
+    source = read(server.serve("/post", html(paragraphs + "<p>Subscribe to keep reading</p>")))
+    assert "may be incomplete" in source.warnings[0]

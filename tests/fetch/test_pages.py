@@ -40,6 +40,7 @@ def test_awkward_sources(read, server, name: str) -> None:
         ("<title>Tides — Ann's Blog</title>", '<a href="/">Ann\'s Blog</a>', "Tides"),
         ("<title>Review</title><meta property=og:site_name content=Review>", "Tides", "Tides"),
         ("<title>\n Tides\x1b\n &amp; waves</title>", "", "Tides & waves"),
+        ("<img src=a.gif><title>Tides</title>", "", "Tides"),
         ("", "", "tide tables"),
     ],
 )
@@ -93,6 +94,14 @@ def test_authors_and_dates_are_never_guessed(read, server, page, head, body, aut
             "<ol><li><p>Run this:</p><pre>a\n b</pre></li></ol>",
             "1. Run this:\n\n   ```\n   a\n    b\n   ```",
         ),
+        (
+            '<figure class="highlight"><pre class="language-c">a;</pre></figure>',
+            "\n```c\na;\n```\n",
+        ),
+        ('<div class="code-toolbar"><pre>a;</pre><button>Copy</button></div>', "\n```\na;\n```\n"),
+        ("<code><pre>a;\nb;</pre></code>", "wire.\n\n```\na;\nb;\n```\n\nNobody"),
+        ("<figure><table><tr><td>a<td>b<tr><td>1<td>2</table></figure>", "| 1 | 2 |"),
+        ("<table><tr><td><p>It rose.</p><p>It fell.</p></table>", "\nIt rose.\n\nIt fell.\n"),
         ("<blockquote><p>He typed:</p><pre>a</pre></blockquote>", "> ```\n> a\n> ```"),
         ('<h2><a href="#x">Neap tides</a><a href="#x">#</a></h2>', "\n## Neap tides\n"),
         ("<p>It was cold at ten\n- or so they say.</p>", "at ten - or so"),

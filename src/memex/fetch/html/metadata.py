@@ -70,7 +70,7 @@ class Metadata:
         declared = [
             *self._meta("og:title", "twitter:title"),
             *self._field("headline"),
-            *(text_of(title)[:_LONGEST_VALUE] for title in self._root.iterfind("head/title")),
+            *(text_of(title)[:_LONGEST_VALUE] for title in self._page_titles()),
         ]
         for title in declared:
             if title and not is_site_name(title, *names):
@@ -135,6 +135,11 @@ class Metadata:
         hosts = [host_of(url) for url in (self.url, self._declared_url()) if url]
         parts = [part for host in hosts for part in host.split(".")[:-1]]
         return [*self._declared_site_names(), self.site or "", *hosts, *parts]
+
+    def _page_titles(self) -> list[Element]:
+        """A stray tag in the head moves the title into the body, where pictures have theirs."""
+        found = outermost(self._root, lambda element: element.tag in ("title", "svg"))
+        return [element for element in found if element.tag == "title"][:1]
 
     def _main_elements(self) -> Iterator[Element]:
         return (element for element in self._root.iter() if element not in self._asides)

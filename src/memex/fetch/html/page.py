@@ -7,6 +7,7 @@ from memex.fetch.classify import is_thread_url
 from memex.fetch.document import Document
 from memex.fetch.html.clutter import remove_clutter, resolve_links, simplify_prose
 from memex.fetch.html.metadata import Metadata
+from memex.fetch.html.tables import unwrap_layout_tables
 from memex.fetch.html.tree import Element, parse
 from memex.fetch.html.verbatim import Verbatim
 from memex.fetch.html.walls import Surroundings, check_for_walls
@@ -57,6 +58,7 @@ def _article(root: Element, url: str | None) -> str:
     resolve_links(root, url)
     verbatim = Verbatim()
     verbatim.set_aside(root)
+    unwrap_layout_tables(root)
     simplify_prose(root)
     markdown = trafilatura.extract(
         root,

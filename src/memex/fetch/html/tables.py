@@ -1,10 +1,11 @@
-"""Tables of data as Markdown tables. Those used for layout are left to the extractor."""
+"""Tables of data as Markdown tables. Those used for layout become plain boxes."""
 
 import re
 from collections.abc import Callable
 
 from memex.fetch.html.code import code_span
-from memex.fetch.html.tree import BLOCK_TAGS, UNSEEN_TAGS, Element, labels, text_of
+from memex.fetch.html.tree import BLOCK_TAGS, UNSEEN_TAGS, Element, labels, outermost, text_of
+from memex.text import one_line
 
 _MENU = re.compile(r"nav|menu|sidebar|footer|calendar|ambox|(?<![a-z])toc(?![a-z])")
 _MARKUP = re.compile(r"[\\`*\[\]]|<(?=[A-Za-z/!])|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
@@ -35,6 +36,14 @@ def is_data_table(table: Element) -> bool:
         and max(lengths) <= _LONGEST_PLAIN_CELL
         and linked < 0.6 * sum(lengths)
     )
+
+
+def unwrap_layout_tables(root: Element) -> None:
+    """Of the tables that are not data, those that hold prose become plain boxes."""
+    for table in outermost(root, lambda element: element.tag == "table"):
+        if table.find(".//p") is not None or len(text_of(table)) > _LONGEST_PLAIN_CELL:
+            for part in list(table.iter("table", "thead", "tbody", "tfoot", "tr", "th", "td")):
+                part.tag = "div"
 
 
 def markdown_table(table: Element, restore: Callable[[str], str]) -> str:
@@ -97,7 +106,7 @@ def _inline(element: Element) -> str:
         code = text_of(element)
         return code and code_span(code)
     if element.tag == "img":
-        return _escaped(element.get("alt"))
+        return _escaped(one_line(element.get("alt", "")))
     text = _inner(element)
     words = text.strip()
     if element.tag == "br" or element.tag in BLOCK_TAGS:

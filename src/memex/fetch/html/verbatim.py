@@ -7,13 +7,25 @@ whether it belongs to the article.
 import re
 import secrets
 from collections.abc import Iterator
+from itertools import islice
 
 from memex.fetch.html.code import code_block, is_code_block
 from memex.fetch.html.formulas import formula, is_formula
 from memex.fetch.html.tables import is_data_table, markdown_table
-from memex.fetch.html.tree import Element, erase, outermost, replace_with_text, text_of
+from memex.fetch.html.tree import (
+    HEADING_TAGS,
+    Element,
+    erase,
+    labels,
+    outermost,
+    replace_with_text,
+    text_of,
+)
 
 _CONTAINER_MARKS = re.compile(r"(?:[ >]|[-*+] |\d{1,9}[.)] ){0,40}")
+_WRAPPER_TAGS = ("div", "figure", "code", "span")
+_PROSE_TAGS = ("p", "ul", "ol", *HEADING_TAGS)
+_APART = re.compile(r"comment|sidebar|widget|related|footer|article|post|entry|main|content$")
 _LONGEST_PADDING = 1000
 
 
@@ -50,6 +62,7 @@ class Verbatim:
         if not markdown:
             erase(element)
             return
+        _plain_wrappers(element)
         # The extractor weighs blocks by their length, so the placeholder is about as long.
         padding = "z" * min(len(text_of(element)) + 1, _LONGEST_PADDING)
         replace_with_text(element, f"{self._stem}b{self._keep(markdown)}{padding}.", "p")
@@ -75,6 +88,18 @@ class Verbatim:
                 yield "\n".join([prefix + first, *rest])
                 yield indent.rstrip()
                 prefix = indent
+
+
+def _plain_wrappers(block: Element) -> None:
+    """Strip the boxes around a block, which the extractor drops as figures or toolbars."""
+    for wrapper in islice(block.iterancestors(), 4):
+        children = list(islice(wrapper, 5))
+        holds_more = len(children) > 4 or any(child.tag in _PROSE_TAGS for child in children)
+        if holds_more or wrapper.tag not in _WRAPPER_TAGS or _APART.search(labels(wrapper)):
+            return
+        wrapper.tag = "div"
+        for name in ("class", "id"):
+            wrapper.attrib.pop(name, "")
 
 
 def _without_double_gaps(lines: list[str]) -> Iterator[str]:

@@ -84,7 +84,7 @@ def _parser() -> "MarkdownIt":
 
 
 @cache
-def _block_parser() -> "MarkdownIt":
+def block_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark").enable("table").disable("inline")
@@ -93,7 +93,7 @@ def _block_parser() -> "MarkdownIt":
 def _blocks(markdown: str) -> Iterator[Block]:
     link_definitions: dict[str, object] = {}
     inside = [BlockKind.PARAGRAPH]
-    for token in _block_parser().parse(markdown, link_definitions):
+    for token in block_parser().parse(markdown, link_definitions):
         if container := _CONTAINERS.get(token.type.rpartition("_")[0]):
             if token.nesting > 0:
                 inside.append(container)

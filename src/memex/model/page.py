@@ -1,10 +1,13 @@
-"""What is known of a page or a raw file without opening it."""
+"""What is known of a page without opening it."""
 
 import re
 from dataclasses import dataclass
 from enum import StrEnum
 
 SLUG = r"[a-z0-9][a-z0-9.-]*"
+STUB = "stub"
+ACTIVE = "active"
+GENERAL = "general"
 
 
 class PageKind(StrEnum):
@@ -12,14 +15,6 @@ class PageKind(StrEnum):
     PERSON = "person"
     SOURCE = "source"
     ANSWER = "answer"
-
-
-class Usage(StrEnum):
-    """How a text writes a one-word name in mid-sentence: "Windows", or "window"."""
-
-    PROPER = "proper"
-    COMMON = "common"
-    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,12 +26,15 @@ class PageInfo:
     aliases: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     status: str = ""
-    usage: Usage = Usage.UNKNOWN
     sources: tuple[str, ...] = ()  # Slugs of the sources that it cites; a source has its own.
 
     @property
     def is_entity(self) -> bool:
         return self.kind in (PageKind.CONCEPT, PageKind.PERSON)
+
+    @property
+    def domain(self) -> str:
+        return next((tag for tag in self.tags if tag != PageKind.PERSON), GENERAL)
 
     @property
     def is_linkable(self) -> bool:

@@ -1,0 +1,3 @@
+from memex.cli import main
+
+main()

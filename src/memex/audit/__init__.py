@@ -1,0 +1,1 @@
+"""Proving that a memex is sound."""

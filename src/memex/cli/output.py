@@ -1,0 +1,58 @@
+"""Everything that is printed goes through here, so that no title can command a terminal."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from memex.errors import MemexError
+from memex.text import one_line, printable
+
+
+def say(text: str = "", *, err: bool = False, colour: str | None = None) -> None:
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    text = printable(text).encode(encoding, "backslashreplace").decode(encoding)
+    click.secho(text, err=err, fg=colour)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {one_line(warning)}", err=True, colour="yellow")
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2, default=asdict))
+
+
+def print_diff(diff: str | None) -> None:
+    colours = {"+": "green", "-": "red", "@": "cyan"}
+    for line in (diff or "").split("\n") if diff else ():
+        say(line, colour=colours.get(line[:1]))
+
+
+def print_field(label: str, values: Iterable[str]) -> None:
+    for number, value in enumerate(values):
+        say(f"  {'' if number else label:<15}{one_line(value)}")
+
+
+def scaffold_message(root: object, schema: str | None, *, dry_run: bool) -> str:
+    if dry_run:
+        return f"Would scaffold a new memex at {root}."
+    return f"Scaffolded new memex at {root}. Schema is in {schema}."
+
+
+@contextmanager
+def failures_reported(as_json: bool, blank: Mapping[str, object] | None = None) -> Iterator[None]:
+    """Turn a known error into its cause, a next step and exit status 1."""
+    try:
+        yield
+    except MemexError as error:
+        if as_json:
+            print_json({**(blank or {}), "status": "failed", "error": str(error)})
+        say(f"Error: {one_line(error.message)}", err=True, colour="red")
+        say(one_line(error.hint), err=True)
+        raise click.exceptions.Exit(1) from error

@@ -1,0 +1,46 @@
+import click
+
+from memex.cli import output
+from memex.cli.options import json_option, memex_option, open_memex
+from memex.model.results import StatusResult
+from memex.text import counted
+
+_DOMAINS_SHOWN = 10
+
+
+@click.command()
+@json_option
+@memex_option
+def status(as_json: bool) -> None:
+    """Show where the memex is, what it holds and what changed last.
+
+    \b
+    Example:
+      memex status
+    """
+    with output.failures_reported(as_json):
+        result = open_memex().status()
+    output.warn(result.warnings)
+    if as_json:
+        output.print_json(result)
+    else:
+        _report(result)
+
+
+def _report(result: StatusResult) -> None:
+    kinds = [
+        counted(result.sources, "source"),
+        counted(result.concepts, "concept"),
+        "1 person" if result.people == 1 else f"{result.people} people",
+        counted(result.answers, "answer"),
+    ]
+    domains = [f"{name} ({count})" for name, count in result.domains.items()]
+    if len(domains) > _DOMAINS_SHOWN:
+        domains[_DOMAINS_SHOWN:] = [f"and {len(domains) - _DOMAINS_SHOWN} more"]
+    recent = [f"{entry.date} {entry.operation} | {entry.title}" for entry in result.recent]
+    output.say(f"Memex at {result.root}")
+    output.print_field("Pages", [f"{result.pages}: {', '.join(kinds)}"])
+    output.print_field("Stubs", [str(result.stubs)])
+    output.print_field("Raw files", [str(result.raw_files)])
+    output.print_field("Domains", [", ".join(domains) or "none"])
+    output.print_field("Recent", recent or ["nothing yet; try `memex save URL`"])

@@ -1,0 +1,1 @@
+"""Keeping a memex tidy."""

@@ -1,0 +1,145 @@
+"""Taking a change back, unless that would lose something written since."""
+
+from collections.abc import Iterable, Sequence
+
+from memex.errors import UndoError
+from memex.link.index import heading_for
+from memex.link.log import record
+from memex.markup.index import STUBS, Index, listed_slugs
+from memex.model import layout
+from memex.model.changeset import Changeset
+from memex.model.results import Change, LogEntry, UndoResult
+from memex.store.catalog import Catalog
+from memex.store.diffs import reverted
+from memex.store.history import FileChange, Record, fingerprint
+from memex.store.store import Store
+from memex.text import counted
+from memex.wiki.draft import Draft
+from memex.wiki.keys import page_by_slug
+
+_SEE_LIST = "`memex undo --list` shows what can be undone."
+
+
+def changes(store: Store) -> list[Change]:
+    """What can be undone, the newest first."""
+    records = store.read(lambda _: list(store.history.records()))
+    return [_as_change(found) for found in records if not found.is_undone]
+
+
+def undo(store: Store, change_id: int | None, date: str, *, dry_run: bool) -> UndoResult:
+    def plan(catalog: Catalog) -> tuple[Changeset, UndoResult]:
+        target, later = _pick(store.history.records(), change_id)
+        draft = Draft(catalog)
+        # The index comes last, since a row is placed by what its page then says.
+        for file in sorted(target.files, key=lambda file: file.path == layout.INDEX):
+            _restore(draft, file, target, later)
+        edits = [edit for edit in draft.edits() if edit.path != layout.INDEX]
+        deleted = tuple(edit.path for edit in edits if edit.after is None)
+        created = tuple(edit.path for edit in edits if edit.before is None)
+        updated = tuple(edit.path for edit in edits if edit.path not in (*deleted, *created))
+        warnings = _links_left_dead(catalog, draft, target, later)
+        record(
+            draft,
+            LogEntry(date, "undo", target.title),
+            f"Took back the {target.operation} of {target.date}."
+            f" Deleted {counted(len(deleted), 'file')}, restored {len(created) + len(updated)}.",
+        )
+        changeset = Changeset(
+            operation="undo", title=target.title, date=date, edits=draft.edits(), undoes=target.id
+        )
+        return changeset, UndoResult(
+            undone=_as_change(target),
+            created=created,
+            updated=updated,
+            deleted=deleted,
+            warnings=warnings,
+            diff=changeset.diff() if dry_run else None,
+        )
+
+    return store.change(plan, dry_run=dry_run)
+
+
+def _as_change(found: Record) -> Change:
+    return Change(id=found.id, date=found.date, operation=found.operation, title=found.title)
+
+
+def _pick(records: Iterable[Record], change_id: int | None) -> tuple[Record, list[Record]]:
+    """The change to undo, and those made after it that still stand."""
+    later: list[Record] = []
+    for found in records:
+        if found.id == change_id and found.is_undone:
+            raise UndoError(f"Change {change_id} has been undone already.", _SEE_LIST)
+        if not found.is_undone and change_id in (None, found.id):
+            return found, later
+        later.append(found)
+    if change_id is not None:
+        raise UndoError(f"There is no change {change_id} in the undo history.", _SEE_LIST)
+    raise UndoError(
+        "There is nothing to undo.",
+        "The history lives in .memex/ and is not cloned; use git for anything older.",
+    )
+
+
+def _restore(draft: Draft, file: FileChange, target: Record, later: Sequence[Record]) -> None:
+    current = draft.read(file.path)
+    if fingerprint(current) == file.left_as:
+        draft.write(file.path, None if file.was_created else reverted(current or "", file.hunks))
+    elif not draft.exists(file.path):
+        return  # Its owner has deleted it, and that stands.
+    elif file.path != layout.INDEX or not _restore_rows(draft, file):
+        raise _refusal(f"{file.path} has been edited since", file.path, target, later)
+
+
+def _restore_rows(draft: Draft, file: FileChange) -> bool:
+    """Every change touches the index, so it is taken back row by row, if those rows are intact."""
+    index = Index(draft.read(layout.INDEX) or "")
+    added = [line.rstrip("\r\n") for hunk in file.hunks for line in hunk.added]
+    removed = [line.rstrip("\r\n") for hunk in file.hunks for line in hunk.removed]
+    old_rows = {slug: line for line in removed for slug in listed_slugs(line)[:1]}
+    for line in added:
+        for slug in listed_slugs(line)[:1]:
+            row, page = index.row(slug), page_by_slug(draft, slug)
+            if row and row.text != line:
+                return False
+            if slug in old_rows and page and heading_for(page) != STUBS:
+                index.replace(slug, old_rows[slug])
+                continue
+            index.remove(slug)
+            if slug in old_rows:
+                index.add(STUBS, {slug: old_rows[slug]})
+    for line in added:
+        if line.startswith("## ") and line not in removed:
+            index.drop_if_empty(line.removeprefix("## "))
+    draft.write(layout.INDEX, str(index))
+    return True
+
+
+def _links_left_dead(
+    catalog: Catalog, draft: Draft, target: Record, later: Sequence[Record]
+) -> tuple[str, ...]:
+    """A later change that links to a page must go first. A person's link earns only a warning."""
+    edits = {edit.path: edit for edit in draft.edits()}
+    gone = {layout.stem(p) for p, edit in edits.items() if edit.after is None and layout.is_page(p)}
+    warnings = []
+    for page, found in catalog.structures():
+        dead = sorted(gone.intersection(slug for _, slug in found.links)) if found else []
+        if dead and page.path not in edits:
+            cause = f"{page.path} links to {', '.join(dead)}"
+            if _last_to_touch(page.path, later):
+                raise _refusal(cause, page.path, target, later)
+            warnings.append(f"{cause}, which this undo deletes.")
+    return tuple(warnings)
+
+
+def _last_to_touch(path: str, later: Sequence[Record]) -> Record | None:
+    return next((found for found in later if any(f.path == path for f in found.files)), None)
+
+
+def _refusal(cause: str, path: str, target: Record, later: Sequence[Record]) -> UndoError:
+    blocker = _last_to_touch(path, later)
+    return UndoError(
+        f"Change {target.id} was not undone: {cause}, and that would be lost.",
+        f"Undo change {blocker.id} first."
+        if blocker
+        else "Take your edit out first, or remove the pages by hand.",
+    )

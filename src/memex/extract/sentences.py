@@ -1,0 +1,150 @@
+"""The sentences of a source, each judged on how well it would stand alone on a page."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from memex.language import lexicon
+from memex.language.names import WORD, word_key
+from memex.language.sentences import sentence_spans
+from memex.markup.passages import Block, BlockKind, Style
+from memex.text import shorten
+
+_CHARACTERS_READ = 300_000
+_LONGEST = 420
+_NEAR_REPEAT = 0.6
+
+_RUNNING = (BlockKind.PARAGRAPH, BlockKind.ITEM, BlockKind.QUOTE)
+_ENDS_WELL = re.compile(r"[.!。！।][\"”'’)」]*(?:\[\d+\])*$")
+_BACK_MATTER = re.compile(
+    r"(?:\d+\.? )?(?:references|bibliography|works cited|(?:foot|end)notes|acknowledge?ments"
+    r"|further reading|external links|related(?: \w+)?|about the authors?|exercises)\W*",
+    re.IGNORECASE,
+)
+_BOILERPLATE = re.compile(
+    r"^(?:read (?:more|also|next)|related|see also|also read|watch|photos?|image|pictured?|credit"
+    r"|source|figure \d+|fig\. \d+|table \d+|correction|editor['’]s note|advertisement)\s*[:.|]"
+    r"|\b(?:click here|sign up (?:for|to)|subscribe (?:to|now|for)|our newsletter|reporting by"
+    r"|follow (?:us|me|him|her) on|all rights reserved|getty images|ap photo|file photo"
+    r"|contributed to this|originally (?:appeared|published|posted)|in the comments"
+    r"|affiliate (?:links?|commission)|(?:declined|refused) to comment|requests? for comment"
+    r"|could not be reached|thanks for reading)\b"
+    r"|©|https?://|pic\.twitter|\{\{|\{%|\[\d+(?:;\d+)*m|, (?:left|right|center|centre),",
+    re.IGNORECASE,
+)
+_LEANS_BACK = re.compile(
+    r"[\"“(]?(?:He|She|It|They|His|Her|Its|Their|This|That|These|Those|Such|Both|Here|But|And|Or|So"
+    r"|Yet|Also|Then|Thus|Hence|However|Instead|Still|Therefore|Otherwise|Meanwhile|Moreover"
+    r"|Furthermore|Additionally|Similarly|Likewise|Nevertheless|Nonetheless|Finally|Again|Another"
+    r"|Others?|Which|Plus|Besides|Consequently|Second|Third|Next|The (?:latter|former|same|other)"
+    r"|For (?:example|instance)|In (?:addition|other words|contrast|fact|particular|turn)"
+    r"|As (?:a result|such)|On the other hand|\w+ (?:this|that|these|those|it),?)\b"
+    r"|(?:[^,]{1,40}, )(?:he|she|they|it|this|these|his|her|their)\b"
+    r"|.*\b(?:s?he|they) (?:said|says|added|told|wrote|explained)\b|.*\b(?:below|above)[.,]"
+)
+_DATELINE = re.compile(
+    r"(?:[A-Z][A-Z.' ]{2,25}(?:, [A-Z][\w. ]{1,20})?)? ?(?:\([A-Za-z ]{2,20}\))?"
+    r" ?(?:[—–]|--?) +(?=[A-Z\"“])"
+)
+
+
+class Standing(IntEnum):
+    """Each is used only when too few better ones are left."""
+
+    SCRAP = 0  # A heading, a caption, a cell, or the head of an endless sentence.
+    FRAGMENT = 1
+    DEPENDENT = 2  # A whole sentence that leans on the one before it.
+    WHOLE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    block: int
+    start: int
+    number: int
+    standing: Standing
+    keys: frozenset[str]  # Its content words.
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    def repeats(self, others: Iterable["Sentence"]) -> bool:
+        return any(
+            self.text == other.text
+            or len(self.keys & other.keys) > _NEAR_REPEAT * max(len(self.keys | other.keys), 1)
+            for other in others
+        )
+
+
+def read_sentences(blocks: Sequence[Block]) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    for number, block, is_back_matter in _opening_blocks(blocks):
+        text = block.text[:_CHARACTERS_READ]
+        for start, end in sentence_spans(text):
+            if start == 0 and (dateline := _DATELINE.match(text, 0, end)):
+                start = dateline.end()
+            words = text[start:end]
+            standing = Standing.SCRAP if is_back_matter else _standing(block, start, words)
+            if len(words) > 2 * _LONGEST:
+                words, standing = shorten(words, _LONGEST)[:-1], Standing.SCRAP
+            if keys := content_keys(words):
+                sentences.append(Sentence(words, number, start, len(sentences), standing, keys))
+    return sentences
+
+
+def content_keys(text: str) -> frozenset[str]:
+    words = WORD.findall(text)
+    return frozenset(word_key(word) for word in words if not lexicon.is_function_word(word))
+
+
+def centrality(sentences: Sequence[Sentence]) -> list[float]:
+    """For each sentence, from 0 to 1, how much it speaks of what the whole text speaks of."""
+    counts = Counter(key for sentence in sentences for key in sentence.keys)
+    weights = {
+        key: math.log(count) * (1 - lexicon.look_up(key).frequency / 12)
+        for key, count in counts.items()
+        if count > 1
+    }
+    scores = [
+        math.fsum(weights.get(key, 0) for key in sentence.keys) / math.sqrt(len(sentence.keys) + 8)
+        for sentence in sentences
+    ]
+    best = max(scores, default=0) or 1
+    return [score / best for score in scores]
+
+
+def _opening_blocks(blocks: Sequence[Block]) -> Iterator[tuple[int, Block, bool]]:
+    remaining = _CHARACTERS_READ
+    is_back_matter = False
+    for number, block in enumerate(blocks):
+        if block.kind is BlockKind.HEADING:
+            is_back_matter = number > 0 and bool(_BACK_MATTER.fullmatch(block.text))
+        yield number, block, is_back_matter
+        remaining -= len(block.text)
+        if remaining <= 0:
+            return
+
+
+def _standing(block: Block, start: int, text: str) -> Standing:
+    end = start + len(text)
+    is_link = any(
+        span.style is Style.LINK and min(span.end, end) - max(span.start, start) > 0.85 * len(text)
+        for span in block.styled[:50]
+    )
+    if block.kind not in _RUNNING or is_link or _BOILERPLATE.search(text[: 2 * _LONGEST]):
+        return Standing.SCRAP
+    first = text.split(" ", 1)[0]
+    opens_badly = first.islower() and lexicon.is_common_word(first)
+    if not _ENDS_WELL.search(text[-20:]) or opens_badly or len(WORD.findall(text[:200])) < 4:
+        return Standing.FRAGMENT
+    is_unbalanced = text.count('"') % 2 or any(
+        text.count(a) != text.count(b) for a, b in ("“”", "()")
+    )
+    if is_unbalanced or len(text) > _LONGEST or text[0] == "(" or _LEANS_BACK.match(text):
+        return Standing.DEPENDENT
+    return Standing.WHOLE

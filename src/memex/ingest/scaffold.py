@@ -1,0 +1,97 @@
+"""Making a memex, and putting back the parts that one has lost."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from memex.link.index import full_index
+from memex.markup.log import NEW_LOG
+from memex.model import layout
+from memex.model.changeset import Changeset
+from memex.model.results import InitResult
+from memex.model.view import WikiView
+from memex.store.store import Store
+from memex.wiki.draft import Draft
+
+_ATTRIBUTES = ".gitattributes"
+# Two branches that each saved a source can then be merged, and git leaves raw bytes alone.
+_GIT_RULES = ("/log.md merge=union", "pages/index.md merge=union", "raw/** -text")
+_POINTER = (
+    "## Memex Schema\n\n"
+    "This folder holds a memex. Read [MEMEX.md](MEMEX.md) before you use or change it.\n"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Scaffold:
+    draft: Draft
+    is_new: bool
+    schema: str
+
+
+def init(store: Store, date: str, *, dry_run: bool) -> InitResult:
+    def plan(view: WikiView) -> tuple[Changeset | None, InitResult]:
+        scaffold = plan_scaffold(view, date)
+        _add_git_rules(scaffold.draft)
+        edits = scaffold.draft.edits()
+        folders = tuple(folder for folder in layout.FOLDERS if not view.exists(folder))
+        changeset = Changeset(
+            operation="init", title="", date=date, scaffolding=edits, folders=folders
+        )
+        result = InitResult(
+            root=str(store.root),
+            scaffolded=scaffold.is_new,
+            schema=scaffold.schema,
+            created=(*folders, *(edit.path for edit in edits if edit.before is None)),
+            updated=tuple(edit.path for edit in edits if edit.before is not None),
+            warnings=tuple(scaffold.draft.warnings),
+            diff=changeset.diff() if dry_run else None,
+        )
+        return changeset if edits or folders else None, result
+
+    return store.change(plan, dry_run=dry_run)
+
+
+def plan_scaffold(view: WikiView, date: str) -> Scaffold:
+    draft = Draft(view)
+    agents = view.read(layout.SCHEMA) or ""
+    is_memex = view.exists(layout.PAGES) and any(
+        map(view.exists, (layout.INDEX, layout.RAW, layout.LOG))
+    )
+    has_schema = view.exists(layout.SCHEMA) and (is_memex or "# Memex Schema" in agents)
+    schema = layout.SECOND_SCHEMA if layout.SECOND_SCHEMA + ")" in agents else layout.SCHEMA
+    if not (view.read(layout.INDEX) or "").strip():
+        draft.write(layout.INDEX, full_index(view, date))
+    if not view.exists(layout.LOG):
+        draft.write(layout.LOG, NEW_LOG)
+    if not has_schema:
+        _add_git_rules(draft)
+        if view.exists(layout.SCHEMA):
+            schema = layout.SECOND_SCHEMA
+            _append(draft, layout.SCHEMA, _POINTER, gap=True)
+    if not view.exists(schema):
+        draft.write(schema, _schema_text())
+    return Scaffold(draft, not (has_schema or is_memex), schema)
+
+
+def _add_git_rules(draft: Draft) -> None:
+    present = {
+        " ".join(line.split()).lstrip("/") for line in (draft.read(_ATTRIBUTES) or "").splitlines()
+    }
+    if missing := [rule for rule in _GIT_RULES if rule.lstrip("/") not in present]:
+        _append(draft, _ATTRIBUTES, "".join(f"{rule}\n" for rule in missing), gap=False)
+
+
+def _append(draft: Draft, path: str, addition: str, *, gap: bool) -> None:
+    if draft.exists(path) and not draft.may_edit(path):
+        return
+    text = draft.read(path) or ""
+    if text:
+        addition = "\n" * (gap + (not text.endswith("\n"))) + addition
+    draft.write(path, text + (addition.replace("\n", "\r\n") if "\r\n" in text else addition))
+
+
+def _schema_text() -> str:
+    package = Path(__file__).parents[1]
+    # A wheel carries the assets inside the package; a checkout has them beside `src`.
+    assets = package / "assets" if (package / "assets").is_dir() else package.parents[1] / "assets"
+    return (assets / layout.SCHEMA).read_bytes().decode()

@@ -1,0 +1,138 @@
+"""When two spellings are one name."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import lru_cache
+
+from memex.language import lexicon
+from memex.text import UNSPACED, unaccented
+
+_LETTER = rf"(?:(?![{UNSPACED}])[\w\u0300-\u036f\u0900-\u0dff])"
+# U.S., one Han character, or a word such as .NET, C++ or F#.
+WORD = re.compile(
+    rf"(?:[A-Z]\.){{2,}}(?!\w)|[{UNSPACED}]"
+    rf"|(?:(?<![\w.)\]\"”\x00])\.(?=[A-Z]{{2}}))?(?!_){_LETTER}+(?<!_)(?:[+#]{{1,2}}(?!\w))?"
+)
+_ACRONYM = re.compile(r"[A-Z][A-Z0-9&.]+s?")
+_BRACKETED = re.compile(r"(.+) \(([^()]+)\)")
+_IRREGULAR = {
+    "automata": "automaton", "bacteria": "bacterium", "children": "child", "corpora": "corpus",
+    "criteria": "criterion", "indices": "index", "matrices": "matrix", "mice": "mouse",
+    "news": "news", "phenomena": "phenomenon", "vertices": "vertex", "women": "woman",
+}  # fmt: skip
+_SUFFIXES = ("Jr", "Sr", "II", "III", "IV")
+_SMALL_WORDS = frozenset("a an and as at by for from in of on or the to via with".split())
+
+
+class Usage(StrEnum):
+    """How a text writes a one-word name: as "Windows", or as "window"."""
+
+    PROPER = "proper"
+    COMMON = "common"
+    UNKNOWN = "unknown"
+
+
+@lru_cache(maxsize=50_000)
+def word_key(word: str) -> str:
+    """A word folded for case, accents and number. It need not be a word itself."""
+    if _ACRONYM.fullmatch(word):
+        return word.removesuffix("s").replace(".", "").casefold()
+    key = unaccented(word).casefold()
+    if key in _IRREGULAR:
+        return _IRREGULAR[key]
+    if len(key) > 3 and word.endswith("s"):
+        key = re.sub(r"(?<=[ye])sis$", "se", key)
+        key = key if key.endswith(("ss", "us", "is")) else key.removesuffix("s")
+    return re.sub(r"(?<=..)ie$", "y", re.sub(r"(?<=.)(ss|us|x|ch|sh)e$", r"\1", key))
+
+
+def word_forms(word: str) -> set[str]:
+    """Spellings to search for, among which are the word's singular and its plural."""
+    key = word_key(word)
+    stems = {word, key, f"{key}e", f"{key[:-1]}ie", f"{key[:-1]}is"}
+    irregular = {plural for plural, singular in _IRREGULAR.items() if singular == key}
+    return stems | {f"{stem}s" for stem in stems} | irregular
+
+
+def name_words(name: str) -> list[str]:
+    words: list[str] = WORD.findall(name)
+    return words[1:] if len(words) > 2 and words[0].lower() == "the" else words
+
+
+def name_key(name: str) -> tuple[str, ...]:
+    """Equal for names that may be one. Case, accents, hyphens and plurals are gone."""
+    return tuple(map(word_key, name_words(name)))
+
+
+def spelling(name: str) -> str:
+    """Equal only for names that differ in case, accents and punctuation at most."""
+    return unaccented(" ".join(name_words(name))).casefold().replace(".", "")
+
+
+def name_forms(title: str, aliases: tuple[str, ...] = ()) -> Iterator[str]:
+    """All that a thing is called. "Domain Name System (DNS)" is two names."""
+    if bracketed := _BRACKETED.fullmatch(title):
+        yield bracketed[1]
+        if is_acronym(bracketed[2]):
+            yield bracketed[2]
+    yield title
+    yield from aliases
+
+
+def is_acronym(name: str) -> bool:
+    return _ACRONYM.fullmatch(name) is not None
+
+
+def is_one_word(name: str) -> bool:
+    return len(name_words(name)) == 1
+
+
+def is_everyday_word(name: str) -> bool:
+    """Whether a name is also, letter for letter, an ordinary word: Go, Rust, Model."""
+    return name.isalpha() and name[1:].islower() and lexicon.is_common_word(name)
+
+
+def usage(name: str, text: str) -> Usage:
+    """Weigh the lowercase uses of a one-word name against those that only a proper name has."""
+    key = word_key(name)
+    common = proper = 0
+    for match in re.finditer(rf"(?<![\w./-]){re.escape(key[:-1] or key)}\w*", text, re.IGNORECASE):
+        word, (start, end) = match[0], match.span()
+        if word_key(word) != key:
+            continue
+        if word.islower():
+            common += 1
+        elif re.search(r"(?:\b[a-z]+|,) $", text[max(start - 20, 0) : start]):
+            proper += not re.match(r" [A-Z]", text[end : end + 2])
+        elif word.endswith("s") and not word.endswith(("ics", "ss", "us", "is")):
+            proper += bool(re.match(r" (?:is|was|has)\b", text[end : end + 5]))  # "Windows is"
+    if not common and not proper:
+        return Usage.UNKNOWN
+    return Usage.COMMON if common > proper else Usage.PROPER
+
+
+def title_case(name: str) -> str:
+    """A name as a page's title. Spellings of its own, such as etcd or iOS, are kept."""
+    if is_one_word(name):
+        return name.capitalize() if name.islower() and lexicon.is_common_word(name) else name
+    words = name.split(" ")
+    if any(not word.islower() for word in words[:-1]) and not words[-1].islower():
+        return name  # Ludwig van Beethoven
+
+    def titled(position: int, word: str) -> str:
+        is_ordinary = word.islower() and re.fullmatch(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*", word)
+        if not is_ordinary or (position and word in _SMALL_WORDS):
+            return word
+        first, *rest = word.split("-")
+        return "-".join(
+            [first.capitalize(), *(p if p in _SMALL_WORDS else p.capitalize() for p in rest)]
+        )
+
+    return " ".join(titled(position, word) for position, word in enumerate(words))
+
+
+def short_names(person: str) -> list[str]:
+    """What a text calls a person once it has introduced them: the surname."""
+    words = [word for word in person.replace(",", " ").split() if word.rstrip(".") not in _SUFFIXES]
+    return words[-1:] if len(words) > 1 else []

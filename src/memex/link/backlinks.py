@@ -1,0 +1,98 @@
+"""Turning the first mention of a page into a REF, and changing nothing else."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterator
+from itertools import accumulate
+
+from memex.markup.claims import BARE_ROW
+from memex.markup.literals import BLANK, Span
+from memex.markup.pages import Page
+from memex.markup.prose import can_become_ref, prose
+from memex.markup.refs import REF, Ref
+from memex.model.page import PageInfo
+from memex.text import split_lines
+from memex.wiki.draft import Draft
+from memex.wiki.keys import names_of
+from memex.wiki.mentions import Mention, MentionFinder
+
+
+def link_pages(draft: Draft) -> int:
+    """Link new text to every page, and old text to new pages. Returns the count of backlinks."""
+    edited = draft.edited_pages()
+    new_slugs = {page.slug for page in edited if draft.original(page.path) is None}
+    new_names = [name for page in edited if page.slug in new_slugs for name in names_of(page)]
+    finder = MentionFinder(draft)
+    backlinks = 0
+    for info in draft.pages_mentioning(new_names):
+        page = Page(draft.read(info.path) or "")
+        original = draft.original(info.path)
+        mentions = _first_mentions(page, info, finder, _rule(page, original or "", new_slugs))
+        if mentions and draft.may_edit(info.path):
+            draft.write(info.path, _with_refs(page.text, mentions))
+            if original is not None:
+                backlinks += sum(mention.page.slug in new_slugs for mention in mentions)
+    return backlinks
+
+
+def _rule(page: Page, original: str, new_slugs: Collection[str]) -> Callable[[Mention], bool]:
+    """Which mentions may be linked, given the text that the page had before this change."""
+    old_lines = set(split_lines(original))
+    lines = split_lines(page.text)
+    line_ends = list(accumulate(map(len, lines)))
+    was_linked = {link.slug for link in Page(original).links}
+    # A row in a list is no reason to leave the words of new text unlinked.
+    rows = {row.start("slug") for row in BARE_ROW.finditer(page.live)}
+    in_rows = {ref.start() for ref in REF.finditer(page.live) if ref.start("slug") in rows}
+    is_linked = {link.slug for link in page.links if link.start not in in_rows}
+
+    def allows(mention: Mention) -> bool:
+        slug = mention.page.slug
+        if lines[bisect_right(line_ends, mention.span.start)] in old_lines:
+            return slug in new_slugs and slug not in was_linked
+        return slug not in is_linked
+
+    return allows
+
+
+def _first_mentions(
+    page: Page, info: PageInfo, finder: MentionFinder, allows: Callable[[Mention], bool]
+) -> list[Mention]:
+    firsts: dict[str, Mention] = {}
+    last_end = -1
+    for mention in _mentions(page, info, finder):
+        slug = mention.page.slug
+        is_apart = mention.span.start != last_end  # `[…][…]` would be a Markdown link.
+        is_first = slug != info.slug and slug not in firsts
+        if is_first and is_apart and allows(mention) and can_become_ref(page, mention.span):
+            firsts[slug], last_end = mention, mention.span.end
+    return list(firsts.values())
+
+
+def _mentions(page: Page, info: PageInfo, finder: MentionFinder) -> Iterator[Mention]:
+    """Search the prose as it reads, REFs as their words, so that a second pass finds the same."""
+    words = prose(page)
+    pieces: list[str] = []
+    origins: list[int | None] = []  # Where each piece starts in the page; None for a REF's words.
+    done = 0
+    for ref in REF.finditer(page.live):
+        pieces += words[done : ref.start()], (ref["display"] or BLANK).strip()
+        origins += done, None
+        done = ref.end()
+    pieces.append(words[done:])
+    origins.append(done)
+    starts = [0, *accumulate(map(len, pieces))]
+    for mention in finder.find("".join(pieces), info.sources):
+        start, end = mention.span
+        piece = bisect_right(starts, start) - 1
+        if (origin := origins[piece]) is not None and end <= starts[piece + 1]:
+            shift = origin - starts[piece]
+            yield Mention(mention.page, Span(start + shift, end + shift))
+
+
+def _with_refs(text: str, mentions: list[Mention]) -> str:
+    for mention in reversed(mentions):
+        start, end = mention.span
+        # The author's own spelling is displayed, so the sentence reads as before.
+        ref = Ref(mention.page.kind, mention.page.slug, text[start:end])
+        text = f"{text[:start]}{ref}{text[end:]}"
+    return text

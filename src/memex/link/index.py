@@ -1,0 +1,123 @@
+"""Keeping the index in step with the pages."""
+
+import re
+from collections.abc import Iterable
+
+from memex.language.definitions import find_definition
+from memex.language.names import short_names
+from memex.language.sentences import sentence_spans
+from memex.markup.claims import find_quotations
+from memex.markup.frontmatter import Frontmatter
+from memex.markup.index import (
+    STUBS,
+    Index,
+    description_of,
+    new_index,
+    redated,
+    render_row,
+    room_for_description,
+)
+from memex.markup.pages import Page
+from memex.markup.refs import visible_text
+from memex.model import layout
+from memex.model.page import STUB, PageInfo, PageKind
+from memex.model.source import SourceType
+from memex.model.view import WikiView
+from memex.text import counted
+from memex.wiki.draft import Draft
+from memex.wiki.keys import names_of
+from memex.wiki.sources import raw_files_of
+
+_PLAIN_FACT = re.compile(r"in \d+ sources?|concept|person")
+_SMALL_WORDS = ("and", "of", "the")
+
+
+def full_index(view: WikiView, date: str) -> str:
+    """A new index with a row for every page."""
+    index = Index(new_index(date))
+    pages = (page for page in view.pages() if _has_row(page))
+    _add(index, [(page, _row(view, page, _date_of(view, page) or date)) for page in pages])
+    return str(index)
+
+
+def update_index(draft: Draft, touched: Iterable[PageInfo], date: str) -> None:
+    """Add or refresh the rows of these pages. In a person's row, only the date changes."""
+    index = Index(draft.read(layout.INDEX) or "")
+    additions = []
+    for page in filter(_has_row, touched):
+        row, old = _row(draft, page, date), index.row(page.slug)
+        if old is not None and not _is_ours(draft, page, old.text, date):
+            row = redated(old.text, date)
+        if old is None or (old.heading == STUBS and page.status != STUB):
+            index.remove(page.slug)
+            additions.append((page, row))
+        else:
+            index.replace(page.slug, row)
+    _add(index, additions)
+    if additions:
+        index.drop_if_empty(STUBS)
+    index.set_date(date)
+    draft.write(layout.INDEX, str(index))
+
+
+def heading_for(page: PageInfo) -> str:
+    if page.status == STUB:
+        return STUBS
+    words = page.domain.lstrip("#").replace("_", "-").split("-")
+    return " ".join(
+        w if i and w in _SMALL_WORDS else w[:1].upper() + w[1:] for i, w in enumerate(words)
+    )
+
+
+def _has_row(page: PageInfo) -> bool:
+    return page.kind is not PageKind.ANSWER and page.is_linkable
+
+
+def _add(index: Index, rows: Iterable[tuple[PageInfo, str]]) -> None:
+    by_heading: dict[str, dict[str, str]] = {}
+    for page, row in rows:
+        by_heading.setdefault(heading_for(page), {})[page.slug] = row
+    for heading, grouped in by_heading.items():
+        index.add(heading, grouped)
+
+
+def _is_ours(draft: Draft, page: PageInfo, row: str, date: str) -> bool:
+    original = Page(draft.original(page.path) or "").info(page.path)
+    description = description_of(row)
+    if _PLAIN_FACT.fullmatch(description):
+        return redated(row, date) == render_row(original, description, date)
+    return redated(row, date) == _row(draft.base, original, date)
+
+
+def _date_of(view: WikiView, page: PageInfo) -> str | None:
+    written = re.match(r"\d{4}-\d\d-\d\d", Frontmatter(view.read(page.path) or "").text("date"))
+    return written[0] if written else None
+
+
+def _row(view: WikiView, page: PageInfo, date: str) -> str:
+    if page.kind is PageKind.SOURCE:
+        return render_row(page, _source_fact(view, page), date)
+    fact = f"in {counted(len(page.sources), 'source')}" if page.sources else page.kind.value
+    return render_row(page, _defining_phrase(view, page) or fact, date)
+
+
+def _source_fact(view: WikiView, page: PageInfo) -> str:
+    raws = raw_files_of(view, page)
+    front = Frontmatter((view.read(raws[0]) or "") if raws else "")
+    kind = front.text("source-type")
+    year = re.match(r"\d{4}", front.text("published"))
+    fact = kind if kind in tuple(SourceType) else page.kind.value
+    return f"{fact}, {year[0]}" if year else fact
+
+
+def _defining_phrase(view: WikiView, info: PageInfo) -> str | None:
+    page = Page(view.read(info.path) or "")
+    start, end = page.opening
+    quoted = next((q.words for q in find_quotations(page) if start <= q.line.start < end), None)
+    opening = quoted or visible_text(page.text[start:end].strip()[:1000])
+    is_person = info.kind is PageKind.PERSON
+    names = [*names_of(info), *(short_names(info.title) if is_person else ())]
+    for first, last in sentence_spans(opening)[:2]:
+        if definition := find_definition(opening[first:last], names, is_person=is_person):
+            return definition.within(room_for_description(info))
+    return None

@@ -1,0 +1,60 @@
+"""Looking a quotation up in its source."""
+
+from functools import cached_property
+
+from memex.markup import frontmatter
+from memex.markup.escape import code_span, escape
+from memex.markup.passages import Block, BlockKind, Style, read_blocks
+from memex.text import comparable
+
+
+class Evidence:
+    """A source's text, parsed once for the extractor, the verifier and the planner."""
+
+    def __init__(self, markdown: str) -> None:
+        self.markdown = markdown
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Without the frontmatter that a saved Markdown file brought along."""
+        return read_blocks(frontmatter.body(self.markdown))
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(block.text for block in self.blocks)
+
+    @cached_property
+    def running_text(self) -> str:
+        """Sentences alone, in which a capital letter means something."""
+        running = (BlockKind.PARAGRAPH, BlockKind.ITEM, BlockKind.QUOTE)
+        return "\n".join(block.text for block in self.blocks if block.kind in running)
+
+    @cached_property
+    def _comparable(self) -> str:
+        return comparable(self.text)
+
+    def holds(self, quotation: str) -> bool:
+        """Whether plain text is one unbroken passage of the source."""
+        wanted = comparable(quotation)
+        return bool(wanted) and wanted in self._comparable
+
+    def as_markdown(self, quotation: str) -> str:
+        """A quotation ready for a page: escaped, and with the source's inline code as code."""
+        block = next((block for block in self.blocks if quotation in block.text), None)
+        if block is None:
+            return escape(quotation)
+        offset = block.text.index(quotation)
+        pieces: list[str] = []
+        done = 0
+        for style, start, end in block.styled:
+            start, end = start - offset, end - offset
+            stands_apart = start > done or start == 0
+            if style is Style.CODE and stands_apart and end <= len(quotation):
+                pieces += _escaped(quotation[done:start]), code_span(quotation[start:end])
+                done = end
+        return "".join(pieces) + _escaped(quotation[done:])
+
+
+def _escaped(part: str) -> str:
+    """Escape part of a line, keeping the spaces at its ends."""
+    return escape(f"({part})")[1:-1]

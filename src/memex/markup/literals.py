@@ -1,0 +1,98 @@
+"""Code and HTML comments: the parts of a page in which nothing is a link or a heading."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from memex.markup.passages import block_parser
+from memex.text import split_lines
+
+BLANK = "\x00"
+
+_MAY_HOLD_CODE = re.compile(r"(?<!\\)`|\\\\`|~~~|    |\t")
+_OPENER = re.compile(r"\\[\\`<]|`+|<!--")
+_BACKTICKS = re.compile(r"`+")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class BlockSpans(NamedTuple):
+    code: list[Span]
+    inline: list[Span]  # Every run of inline text: paragraphs, headings and table rows.
+    paragraphs: list[Span]
+
+
+def plain_line_ends(text: str) -> str:
+    """The text with LF for every line end, and every character at its old offset."""
+    return text.replace("\r\n", " \n").replace("\r", "\n")
+
+
+def blank_out(text: str, spans: Iterable[Span]) -> str:
+    """Overwrite ascending spans with BLANK, keeping offsets and line breaks."""
+    pieces: list[str] = []
+    done = 0
+    for start, end in spans:
+        if end > done:
+            start = max(start, done)
+            lines = text[start:end].split("\n")
+            pieces += text[done:start], "\n".join(BLANK * len(line) for line in lines)
+            done = end
+    return "".join(pieces) + text[done:]
+
+
+def without_literals(markdown: str) -> str:
+    """The text, offsets kept, with code and comments blanked out and LF line ends."""
+    text = plain_line_ends(markdown)
+    if any(sign in text for sign in ("`", "~~~", "    ", "\t")) and _MAY_HOLD_CODE.search(markdown):
+        blocks = block_spans(markdown)
+        text = blank_out(text, blocks.code)
+        return blank_out(text, _inline_literals(text, blocks.inline))
+    return blank_out(text, _inline_literals(text, [])) if "<!--" in text else text
+
+
+def block_spans(markdown: str) -> BlockSpans:
+    offsets = [0, *accumulate(map(len, split_lines(markdown)))]
+    spans = BlockSpans([], [], [])
+    for token in block_parser().parse(markdown):
+        if token.map is None:
+            continue
+        span = Span(offsets[token.map[0]], offsets[min(token.map[1], len(offsets) - 1)])
+        if token.type in ("fence", "code_block"):
+            spans.code.append(span)
+        elif token.type == "inline":
+            spans.inline.append(span)
+        elif token.type == "paragraph_open":
+            spans.paragraphs.append(span)
+    return spans
+
+
+def _inline_literals(text: str, runs: list[Span]) -> Iterator[Span]:
+    """Code spans and comments, whichever opens first. A code span ends within its run of text."""
+    last_comment_end = text.rfind("-->")
+    unclosed: set[tuple[int, str]] = set()
+    position = 0
+    while opener := _OPENER.search(text, position):
+        start, position = opener.span()
+        if opener[0] == "<!--":
+            if last_comment_end > start:
+                position = text.index("-->", start + 1) + 3
+            elif start == 0 or text[start - 1] == "\n":
+                position = len(text)
+            else:
+                continue
+            yield Span(start, position)
+        elif opener[0][0] == "`":
+            run = bisect_right(runs, (start, len(text))) - 1
+            if run < 0 or (run, opener[0]) in unclosed:
+                continue
+            closers = _BACKTICKS.finditer(text, position, runs[run].end)
+            if closer := next((c for c in closers if c[0] == opener[0]), None):
+                position = closer.end()
+                yield Span(start, position)
+            else:
+                unclosed.add((run, opener[0]))

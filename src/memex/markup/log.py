@@ -1,0 +1,30 @@
+"""The activity log."""
+
+import re
+
+from memex.markup.escape import escape
+from memex.markup.passages import plain_text
+from memex.model.results import LogEntry
+
+NEW_LOG = """# Memex Activity Log
+
+<!-- Append only: never edit or delete an entry. Each has two lines: a second-level heading with
+the date in square brackets, the operation, a bar and a title; then what was done. -->
+"""
+
+_HEADING = re.compile(r"^## \[(\d{4}-\d\d-\d\d)\] +([^|\n]*)\|(.*)", re.MULTILINE)
+
+
+def with_entry(log: str, entry: LogEntry, details: str) -> str:
+    """The log with one more entry. `details` is plain text that begins with our own words."""
+    line_end = "\r\n" if "\r\n" in log[:2000] else "\n"
+    heading = f"## [{entry.date}] {entry.operation} | {escape(entry.title)}"
+    gap = "" if not log or log.endswith(line_end * 2) else "\n" if log.endswith("\n") else "\n\n"
+    return log + f"{gap}{heading}\n{escape(details)}\n".replace("\n", line_end)
+
+
+def last_entries(log: str, count: int) -> list[LogEntry]:
+    return [
+        LogEntry(date, plain_text(operation), plain_text(title))
+        for date, operation, title in _HEADING.findall(log)[-count:]
+    ]

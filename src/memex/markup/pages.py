@@ -1,0 +1,151 @@
+"""The parts of a page, and where each stands in its text."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from memex.markup.frontmatter import Frontmatter
+from memex.markup.literals import BLANK, Span, blank_out, plain_line_ends, without_literals
+from memex.markup.refs import ANCHOR, Link, find_links, link_name, visible_text
+from memex.model import layout
+from memex.model.page import PageInfo, PageKind
+from memex.text import one_line
+
+DETAILS = "Details"
+CONTRIBUTIONS = "Key Contributions"
+SEE_ALSO = "See Also"
+GAPS = "Counter-Arguments and Gaps"
+SOURCES = "Sources"
+KEY_POINTS = "Key Points"
+ENTITIES = "Entities Mentioned"
+SECTION_ORDER = (KEY_POINTS, ENTITIES, CONTRIBUTIONS, DETAILS, SEE_ALSO, GAPS, SOURCES)
+
+_HASHED = r"^ {0,3}(?P<hashes>#{1,6})(?:[ \t](?P<words>.*))?$"
+_UNDERLINED = (
+    r"(?:\A|(?<=\n\n)|(?<=\n \n)|(?<=\x00\n))"
+    r"(?P<line>[^\s\x00#>|*+-].*)\n {0,3}(?P<rule>=+|--+)[ \t]*$"
+)
+_HEADING = re.compile(f"(?:{_HASHED}|{_UNDERLINED})\n?", re.MULTILINE)
+_HASHED_HEADING = re.compile(f"{_HASHED}\n?", re.MULTILINE)
+_ANY_ANCHOR = re.compile(r"\[ANC:[^\[\]]*\]")
+_ANCHOR_BELOW = re.compile(r"(?:[ \t]*\n)?[ \t]*\[ANC:[^\[\]\n]*\][ \t]*(?:\n|\Z)")
+_KINDS = {**{kind.value: kind for kind in PageKind}, "source-summary": PageKind.SOURCE}
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    markdown: str
+    start: int
+    end: int  # Where the next line starts.
+
+    @property
+    def title(self) -> str:
+        return visible_text(re.sub(r" #+$", "", one_line(_ANY_ANCHOR.sub("", self.markdown))))
+
+
+class Page:
+    """A Markdown file, read leniently. Every offset is into `text`, which is never altered."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.front = Frontmatter(text)
+
+    @cached_property
+    def live(self) -> str:
+        """The text with frontmatter, code and comments blanked out, and LF line ends."""
+        head = plain_line_ends(self.text[: self.front.end])
+        return blank_out(head, [Span(0, len(head))]) + without_literals(self.text[len(head) :])
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return find_links(self.live)
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        start = self.front.end
+        body = self.live[start:]
+        pattern = _HEADING if "\n=" in body or "\n--" in body else _HASHED_HEADING
+        headings = []
+        for match in pattern.finditer(body):
+            if match["hashes"]:
+                level, (first, last) = len(match["hashes"]), match.span("words")
+            else:
+                level, (first, last) = 1 if "=" in match["rule"] else 2, match.span("line")
+            words = self.text[start + first : start + last].strip()
+            headings.append(Heading(level, words, start + match.start(), start + match.end()))
+        return headings
+
+    @property
+    def h1(self) -> Heading | None:
+        return next((heading for heading in self.headings if heading.level == 1), None)
+
+    @property
+    def line_end(self) -> str:
+        ending = re.search(r"\r\n|\n|\r", self.text)
+        return ending[0] if ending else "\n"
+
+    @property
+    def opening(self) -> Span:
+        """What stands between the title, with its anchor, and the next heading."""
+        start = self.h1.end if self.h1 else self.front.end
+        if below := _ANCHOR_BELOW.match(self.live, start):
+            start = below.end()
+        return self._until_next_heading(start)
+
+    @cached_property
+    def end(self) -> int:
+        """Where text can be appended: before a code fence or a comment that is never closed."""
+        if BLANK not in self.live[-3:] and self.live.strip(" \n")[-1:] != BLANK:
+            return len(self.text)
+        probed = without_literals(self.text[self.front.end :] + "\n\nx")
+        if not probed.endswith(BLANK):
+            return len(self.text)
+        return self.front.end + probed.find("\n", len(probed.rstrip(f"{BLANK}\n "))) + 1
+
+    def heading(self, title: str) -> Heading | None:
+        """The heading of a section, however its owner spelled "Counter-arguments & gaps"."""
+        wanted = _section_key(title)
+        named = (h for h in self.headings if h != self.h1 and _section_key(h.markdown) == wanted)
+        return min(named, key=lambda heading: heading.level, default=None)
+
+    def section(self, title: str) -> Span | None:
+        """A section's own text, without any subsections."""
+        heading = self.heading(title)
+        return self._until_next_heading(heading.end) if heading else None
+
+    def links_in(self, span: Span | None) -> set[str]:
+        return {link.slug for link in self.links if span and span.start <= link.start < span.end}
+
+    def info(self, path: str) -> PageInfo:
+        slug, kind = layout.stem(path), self._kind(path)
+        cited = [link.slug for link in self.links if link.kind is PageKind.SOURCE]
+        if any(link.kind is None for link in self.links):
+            cited += sorted(self.links_in(self.section(SOURCES)))
+        title = (self.h1.title if self.h1 else "") or self.front.text("title")
+        return PageInfo(
+            path=path,
+            slug=slug,
+            kind=kind,
+            title=one_line(title) or one_line(slug.replace("-", " ")),
+            aliases=tuple(map(one_line, self.front.items("aliases"))),
+            tags=tuple(map(one_line, self.front.items("tags"))),
+            status=one_line(self.front.text("status")),
+            sources=(link_name(slug),) if kind is PageKind.SOURCE else tuple(dict.fromkeys(cited)),
+        )
+
+    def _kind(self, path: str) -> PageKind:
+        declared = _KINDS.get(self.front.text("type").lower())
+        if declared:
+            return declared
+        if anchor := ANCHOR.search(self.live):
+            return PageKind(anchor["kind"])
+        return PageKind.ANSWER if path.startswith(f"{layout.ANSWERS}/") else PageKind.CONCEPT
+
+    def _until_next_heading(self, start: int) -> Span:
+        following = (heading.start for heading in self.headings if heading.start >= start)
+        return Span(start, next(following, max(start, self.end)))
+
+
+def _section_key(title: str) -> str:
+    return re.sub(r"[\W_]", "", title.lower().replace("&", "and"))

@@ -1,0 +1,100 @@
+"""The prose of a page: the only place where words may become a REF."""
+
+import re
+from collections.abc import Iterator
+
+from memex.markup.claims import GROUP_HEAD
+from memex.markup.literals import BLANK, Span, blank_out, block_spans
+from memex.markup.pages import Page
+
+_NOT_PROSE = re.compile(
+    "|".join(
+        [
+            r"^[ \t>*+-]*+\[[^\]\n]{1,999}\]:.*",  # A link definition or a footnote.
+            r"^[ \t>]*+\[![A-Za-z]+\].*",  # A callout's first line.
+            r"^[ \t>]*+\|.*",  # A table row that is not well formed.
+            r"\\\((?s:.){1,500}?\\\)|\\\[[^\n]{0,500}?[\\^_=][^\n]{0,500}?\\\]",
+            r"\\[!-/:-@\[-`{-~]",
+            r"\$[^\s$](?:[^$\n]{0,500}[^\s$])?\$(?!\d)",
+            r"<(?P<tag>[A-Za-z][\w-]*+)[^<>]*+>(?s:.){0,500}?</(?P=tag)>",
+            r"<[A-Za-z/!?][^<>]*+>",
+            r"&#?\w{1,32};",
+            r"(?<![\w+.-])(?:[A-Za-z][\w+.-]*+://|www\.|mailto:)\S+",
+            r"(?<![\w+.-])[\w+.-]++@[\w.-]+",
+            r"(?<![\w.-])(?:[\w-]++\.)++[a-z]{2,}/\S*",
+            r"(?<![^\s(\"])(?:[#@]\w[\w/-]*|(?:~|\.{0,2})/\S+)",  # Tags, handles and paths.
+            r"\{\{[^{}]*+\}\}|\{%[^%]*+%\}",
+        ]
+    ),
+    re.MULTILINE,
+)
+_DISPLAY_MATH = re.compile(
+    r"(?<!\\)\$\$(?:[^$]|\$(?!\$))*+\$\$|^ *\\\[ *\n[^\[\]]*\\\]", re.MULTILINE
+)
+_TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
+_BRACKET = re.compile(r"\]\(|[\[\]()]")
+_LINE_PREFIX = re.compile(r"(?:[\s>*+-]|\d+[.)])*")
+_EMPHASIS = "*_~"
+
+
+def prose(page: Page) -> str:
+    """The page's text, offsets kept, with all but its prose blanked out."""
+    start, live = page.front.end, page.live
+    gaps: list[Span] = []
+    inside: list[Span] = []
+    done = 0
+    for span in block_spans(page.text[start:]).paragraphs:
+        first, last = start + span.start, start + span.end
+        # The bar in a REF could turn a near-table into a real one.
+        if not _TABLE_RULE.search(live[first:last]):
+            gaps.append(Span(done, first))
+            inside += _marked_up(live[first:last], first)
+            done = last
+    gaps.append(Span(done, len(live)))
+    whole = [Span(*m.span()) for p in (_DISPLAY_MATH, GROUP_HEAD) for m in p.finditer(live)]
+    links = [Span(link.start, link.end) for link in page.links]
+    return blank_out(live, sorted(gaps + inside + whole + links))
+
+
+def can_become_ref(page: Page, words: Span) -> bool:
+    """Whether brackets around these words would leave the Markdown around them as it reads now."""
+    text, (start, end) = page.text, words
+    before, after = text[max(start - 8, 0) : start], text[end : end + 8]
+    if re.search(rf"[\[\]|\n\r{BLANK}]", text[start:end]):
+        return False
+    if before.endswith(("!", "\\", "[", "]", "<", "</", "&")) or after.startswith(("(", "[")):
+        return False
+    if after.startswith(":"):
+        line_start = page.live.rfind("\n", 0, start) + 1
+        if _LINE_PREFIX.fullmatch(text, max(line_start, page.front.end), start):
+            return False
+    # `*` between a letter and a bracket no longer opens or closes emphasis.
+    outside = before.rstrip(_EMPHASIS)[-1:] + after.lstrip(_EMPHASIS)[:1]
+    touches = before.endswith(tuple(_EMPHASIS)) or after.startswith(tuple(_EMPHASIS))
+    return not (touches and any(character.isalnum() for character in outside))
+
+
+def _marked_up(paragraph: str, offset: int) -> Iterator[Span]:
+    escapes = [Span(*m.span()) for m in re.finditer(r"\\.", paragraph)]
+    marked = [Span(*match.span()) for match in _NOT_PROSE.finditer(paragraph)]
+    for start, end in (*marked, *_bracketed(blank_out(paragraph, escapes))):
+        yield Span(offset + start, offset + end)
+
+
+def _bracketed(paragraph: str) -> Iterator[Span]:
+    """Whatever stands in square brackets, and the round ones of a link's target."""
+    squares: list[int] = []
+    rounds: list[int | None] = []
+    for mark in _BRACKET.finditer(paragraph):
+        if mark[0] == "[":
+            squares.append(mark.start())
+        elif mark[0] == "(":
+            rounds.append(None)
+        elif mark[0] == ")":
+            if rounds and (target := rounds.pop()) is not None:
+                yield Span(target, mark.end())
+        else:
+            if squares:
+                yield Span(squares.pop(), mark.start() + 1)
+            if mark[0] == "](":
+                rounds.append(mark.start())

@@ -1,0 +1,73 @@
+"""Adding lines to a page without moving a byte of what is there."""
+
+import re
+from collections.abc import Sequence
+
+from memex.markup.literals import Span
+from memex.markup.pages import SECTION_ORDER, Page
+from memex.markup.refs import Ref
+
+_LIST_LINE = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
+_TRAILING = re.compile(r"[ \t]*(?:\[\^[^\]]+\]:.*|-{3,}|\*{3,})?[ \t]*")
+
+
+def add_rows(text: str, title: str, rows: Sequence[str]) -> str:
+    """Append list rows to a section, which is made in its usual place if it is missing."""
+    if not rows:
+        return text
+    page = Page(text)
+    section = page.section(title)
+    if section is None:
+        return add_section(text, title, rows)
+    position = end_of_content(page, section)
+    last_line = page.live[section.start : position].rstrip("\n").rpartition("\n")[2]
+    follows_on = position == section.start or bool(_LIST_LINE.match(last_line))
+    return insert_lines(page, position, rows, set_apart=not follows_on)
+
+
+def add_ref_rows(text: str, title: str, refs: Sequence[Ref]) -> str:
+    """List pages in a section, but for those that it links to already."""
+    page = Page(text)
+    listed = page.links_in(page.section(title))
+    return add_rows(text, title, [f"- {ref}" for ref in refs if ref.slug not in listed])
+
+
+def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
+    page = Page(text)
+    later = (page.heading(name) for name in SECTION_ORDER[SECTION_ORDER.index(title) + 1 :])
+    position = min((heading.start for heading in later if heading), default=page.end)
+    return insert_lines(page, position, [f"## {title}", *rows], set_apart=True)
+
+
+def end_of_content(page: Page, span: Span) -> int:
+    """The start of the line after a span's text, before blank lines, rules and footnotes."""
+    position = span.end
+    while position > span.start:
+        line_start = max(page.live.rfind("\n", span.start, position - 1) + 1, span.start)
+        if not _TRAILING.fullmatch(page.live[line_start:position].rstrip("\n")):
+            break
+        position = line_start
+    return position
+
+
+def insert_lines(page: Page, position: int, lines: Sequence[str], *, set_apart: bool) -> str:
+    """Insert whole lines, in the page's own line ends, with the blank lines that they need."""
+    before, after = page.live[:position], page.live[position:]
+    opening = "\n" if before.strip("\x00") and not before.endswith("\n") else ""
+    if (
+        set_apart
+        and position > page.front.end
+        and (before + opening)[:-1].rpartition("\n")[2].strip()
+    ):
+        opening += "\n"
+    next_line = after.partition("\n")[0]
+    joins_list = _LIST_LINE.match(next_line) and _LIST_LINE.match(lines[-1])
+    closing = "\n" if next_line.strip() and not joins_list else ""
+    added = opening + "".join(f"{line}\n" for line in lines) + closing
+    return page.text[:position] + added.replace("\n", page.line_end) + page.text[position:]
+
+
+def remove_spans(text: str, spans: Sequence[Span]) -> str:
+    for start, end in sorted(spans, reverse=True):
+        text = text[:start] + text[end:]
+    return text

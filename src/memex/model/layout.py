@@ -1,0 +1,33 @@
+"""Where things are in a memex, as paths from its root."""
+
+FORMAT_VERSION = 1
+
+SCHEMA = "AGENTS.md"
+SECOND_SCHEMA = "MEMEX.md"
+SETTINGS = "memex.toml"
+LOG = "log.md"
+PAGES = "pages"
+INDEX = "pages/index.md"
+ANSWERS = "pages/answers"
+RAW = "raw"
+ARTICLES = "raw/articles"
+ATTACHMENTS = "raw/attachments"
+STATE = ".memex"
+
+FOLDERS = (ARTICLES, ATTACHMENTS, ANSWERS)
+
+
+def page_path(slug: str) -> str:
+    return f"{PAGES}/{slug}.md"
+
+
+def is_page(path: str) -> bool:
+    return path.startswith(f"{PAGES}/") and path.endswith(".md") and path != INDEX
+
+
+def is_raw(path: str) -> bool:
+    return path.startswith(f"{ARTICLES}/") and path.endswith(".md")
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".md")

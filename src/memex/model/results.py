@@ -1,0 +1,111 @@
+"""What each operation reports. The fields are also the keys of the commands' JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class SaveStatus(StrEnum):
+    SAVED = "saved"
+    DUPLICATE = "duplicate"
+    PLANNED = "planned"
+    FAILED = "failed"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class InitResult:
+    root: str
+    scaffolded: bool  # False if a memex was there already.
+    schema: str
+    created: tuple[str, ...] = ()
+    updated: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    diff: str | None = None  # Only for a dry run.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SaveResult:
+    status: SaveStatus
+    title: str | None = None
+    type: str | None = None
+    raw: str | None = None
+    source: str | None = None
+    created: tuple[str, ...] = ()
+    updated: tuple[str, ...] = ()
+    domains: tuple[str, ...] = ()
+    backlinks: int = 0
+    contradictions: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    error: str | None = None
+    advice: str | None = None  # What to do about a duplicate.
+    scaffolded: bool = False
+    schema: str | None = None  # Only if this save scaffolded the memex.
+    diff: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    code: str
+    severity: Severity
+    path: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AuditResult:
+    findings: tuple[Finding, ...]
+    fixed: tuple[Finding, ...] = ()
+    pages: int
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.severity is not Severity.ERROR for finding in self.findings)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Change:
+    """An operation that `undo` can take back."""
+
+    id: int
+    date: str
+    operation: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UndoResult:
+    undone: Change
+    created: tuple[str, ...] = ()
+    updated: tuple[str, ...] = ()
+    deleted: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    diff: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    date: str
+    operation: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StatusResult:
+    root: str
+    pages: int
+    sources: int
+    concepts: int
+    people: int
+    answers: int
+    stubs: int
+    raw_files: int
+    domains: Mapping[str, int]  # Pages by first tag, the largest first.
+    recent: tuple[LogEntry, ...]
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,29 @@
+"""A memex as planners see it."""
+
+from collections.abc import Collection, Iterator
+from typing import Protocol
+
+from memex.model.page import PageInfo
+
+
+class WikiView(Protocol):
+    """Answers from an index, so that no question needs every page to be opened."""
+
+    def read(self, path: str) -> str | None:
+        """A file's text, or None if it is missing or cannot be read."""
+
+    def exists(self, path: str) -> bool: ...
+
+    def is_writable(self, path: str) -> bool:
+        """False for a file that is read-only, or that a symlink puts outside the memex."""
+
+    def pages(self) -> Iterator[PageInfo]: ...
+
+    def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
+        """The pages filed under any of the keys of `wiki.keys`, by path."""
+
+    def raw_files_under(self, keys: Collection[str]) -> list[str]:
+        """The same for raw files, as paths."""
+
+    def pages_mentioning(self, names: Collection[str]) -> list[PageInfo]:
+        """Every page that holds one of the names, and perhaps some that do not."""

@@ -1,0 +1,1 @@
+"""From a digest to the pages that it creates and updates."""

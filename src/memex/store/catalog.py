@@ -1,0 +1,179 @@
+"""The SQLite cache of names, links and words. The files are the truth; this only finds them."""
+
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+
+from memex.language.names import name_words, word_forms
+from memex.markup.pages import Page
+from memex.model import layout
+from memex.model.page import PageInfo, PageKind
+from memex.store import files, scan
+from memex.store.scan import Structure
+from memex.text import UNSPACED, printable
+from memex.wiki.keys import page_keys, raw_file_keys
+
+# Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
+VERSION = 1
+
+_SCHEMA = (
+    """CREATE TABLE files (
+        id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, page TEXT, structure TEXT
+    )""",
+    "CREATE TABLE keys (key TEXT, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID",
+    "CREATE INDEX keys_by_file ON keys (file)",
+    "CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2')",
+    "CREATE TABLE awaiting_words (file INTEGER PRIMARY KEY)",
+    f"PRAGMA user_version = {VERSION}",
+)
+_KEYS_PER_QUERY = 900
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+
+
+class OutdatedCatalogError(sqlite3.DatabaseError):
+    """Written by another version of memex."""
+
+
+class Catalog:
+    """A `WikiView` of the files under `root`. The caller owns the connection's transaction."""
+
+    def __init__(self, root: Path, database: sqlite3.Connection) -> None:
+        self._root = root
+        self._database = database
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version == 0:
+            for statement in _SCHEMA:
+                database.execute(statement)
+        elif version != VERSION:
+            raise OutdatedCatalogError
+
+    def refresh(self) -> None:
+        """Catch up with whatever people, agents and git have done to the files."""
+        on_disk = scan.stamps(self._root)
+        stale = []
+        for file, path, stamp in self._database.execute("SELECT id, path, stamp FROM files"):
+            if stamp != scan.UNSETTLED and on_disk.get(path) == stamp:
+                del on_disk[path]
+            else:
+                stale.append((file,))
+        for table, column in (
+            ("files", "id"), ("keys", "file"), ("words", "rowid"), ("awaiting_words", "file")
+        ):  # fmt: skip
+            self._database.executemany(f"DELETE FROM {table} WHERE {column} = ?", stale)
+        for path, stamp in on_disk.items():
+            self._add(path, stamp)
+
+    def read(self, path: str) -> str | None:
+        try:
+            data = files.read_bytes(self._root / path)
+        except (OSError, ValueError):
+            return None
+        return None if data is None else files.decode(data)
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(self._root / path)
+
+    def is_writable(self, path: str) -> bool:
+        return files.is_writable(self._root, path)
+
+    def pages(self) -> Iterator[PageInfo]:
+        query = "SELECT path, page FROM files WHERE page IS NOT NULL ORDER BY path"
+        return (_page_info(*row) for row in self._database.execute(query))
+
+    def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
+        return [_page_info(path, page) for path, page in self._filed_under(keys) if page]
+
+    def raw_files_under(self, keys: Collection[str]) -> list[str]:
+        return [path for path, page in self._filed_under(keys) if not page]
+
+    def pages_mentioning(self, names: Collection[str]) -> list[PageInfo]:
+        phrases = {phrase for name in names for phrase in _phrases(name)}
+        if not phrases:
+            return []
+        self._index_words()
+        rows = self._database.execute(
+            "SELECT path, page FROM files WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)"
+            " AND page IS NOT NULL ORDER BY path",
+            [" OR ".join(phrases)],
+        )
+        return [_page_info(*row) for row in rows]
+
+    def structures(self) -> Iterator[tuple[PageInfo, Structure | None]]:
+        """Every page with its structure, which is None if the file could not be read."""
+        query = "SELECT path, page, structure FROM files WHERE page IS NOT NULL ORDER BY path"
+        for path, page, stored in self._database.execute(query):
+            yield _page_info(path, page), Structure(*json.loads(stored)) if stored else None
+
+    def count_raw_files(self) -> int:
+        query = "SELECT count(*) FROM files WHERE page IS NULL"
+        return int(self._database.execute(query).fetchone()[0])
+
+    def _add(self, path: str, stamp: str) -> None:
+        text = self.read(path)
+        stored_page = stored_structure = None
+        if layout.is_page(path):
+            page = Page(text or "")
+            info = page.info(path)
+            keys = page_keys(info, page)
+            fields = [info.kind, info.title, info.aliases, info.tags, info.status, info.sources]
+            stored_page = json.dumps(fields)
+            if text is not None:
+                found = scan.structure(page)
+                stored_structure = json.dumps([getattr(found, name) for name in found.__slots__])
+        else:
+            keys = raw_file_keys(path, text or "")
+        file = self._database.execute(
+            "INSERT INTO files (path, stamp, page, structure) VALUES (?, ?, ?, ?)",
+            (path, scan.UNSETTLED if text is None else stamp, stored_page, stored_structure),
+        ).lastrowid
+        rows = [(printable(key), file) for key in keys]
+        self._database.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
+        if stored_page:
+            self._database.execute("INSERT INTO awaiting_words VALUES (?)", (file,))
+
+    def _index_words(self) -> None:
+        """Done only when words are asked for, since it is the slow part and most never ask."""
+        waiting = "SELECT id, path FROM files WHERE id IN (SELECT file FROM awaiting_words)"
+        rows = self._database.execute(waiting).fetchall()
+        texts = ((file, _searchable(self.read(path) or "")) for file, path in rows)
+        self._database.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", texts)
+        self._database.execute("DELETE FROM awaiting_words")
+
+    def _filed_under(self, keys: Collection[str]) -> list[tuple[str, str | None]]:
+        found: dict[str, str | None] = {}
+        remaining = map(printable, keys)
+        while batch := list(islice(remaining, _KEYS_PER_QUERY)):
+            marks = ",".join("?" * len(batch))
+            query = f"SELECT path, page FROM keys JOIN files ON id = file WHERE key IN ({marks})"
+            found.update(self._database.execute(query, batch))
+        return sorted(found.items())
+
+
+def _page_info(path: str, stored: str) -> PageInfo:
+    kind, title, aliases, tags, status, sources = json.loads(stored)
+    return PageInfo(
+        path=path,
+        slug=layout.stem(path),
+        kind=PageKind(kind),
+        title=title,
+        aliases=tuple(aliases),
+        tags=tuple(tags),
+        status=status,
+        sources=tuple(sources),
+    )
+
+
+def _searchable(text: str) -> str:
+    """The tokenizer finds nothing inside a run of Chinese, so each character is made a word."""
+    return text if text.isascii() else _UNSPACED_CHARACTER.sub(r" \g<0> ", printable(text))
+
+
+def _phrases(name: str) -> Iterator[str]:
+    """Queries for a name, with its last word in each number. Words hold no quote marks."""
+    if words := name_words(name):
+        for last in word_forms(words[-1]):
+            yield '"' + " ".join([*words[:-1], last]) + '"'

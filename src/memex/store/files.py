@@ -1,0 +1,84 @@
+"""Reading and writing single files, inside the root and in the encoding that they have."""
+
+import codecs
+import os
+from pathlib import Path
+
+from memex.errors import StoreError
+
+_UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+def decode(data: bytes) -> str:
+    """Text that `encode` turns back into the same bytes. A byte-order mark stays in it."""
+    return data.decode(_encoding(data), "surrogateescape")
+
+
+def encode(text: str, like: bytes | None) -> bytes:
+    encoding = _encoding(like or b"")
+    # Markdown reads a character reference as the character that an old encoding lacks.
+    return text.encode(encoding, "xmlcharrefreplace" if encoding == "cp1252" else "surrogateescape")
+
+
+def _encoding(data: bytes) -> str:
+    for encoding in (_UTF16.get(data[:2], "utf-8"), "cp1252"):
+        try:
+            data.decode(encoding)
+        except UnicodeDecodeError:
+            # A few stray bytes do not make a UTF-8 file a Windows-1252 one.
+            lenient = data.decode("utf-8", "replace")
+            stray = lenient.count("\ufffd")
+            if len(lenient) - len(lenient.encode("ascii", "ignore")) >= 2 * stray:
+                break
+        else:
+            return encoding
+    return "utf-8"
+
+
+def read_bytes(path: Path) -> bytes | None:
+    """None if there is no ordinary file there."""
+    try:
+        return path.read_bytes() if path.is_file() else None
+    except FileNotFoundError:
+        return None
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def sync_folder(path: Path) -> None:
+    """Make the renames in a folder survive a power cut, where the system has a way to."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except OSError:
+        return
+    try:
+        os.fsync(descriptor)
+    except OSError:
+        pass
+    finally:
+        os.close(descriptor)
+
+
+def confined(root: Path, path: str) -> Path:
+    """Where a write to `path` would land, symlinks followed, provided that is inside the memex."""
+    real_root = Path(os.path.realpath(root))
+    target = Path(os.path.realpath(real_root / path))
+    if real_root not in target.parents or ".git" in target.relative_to(real_root).parts:
+        raise StoreError(
+            f"{path} leads out of the memex, to {target}, so nothing was written.",
+            "Replace the symlink with a real file or folder.",
+        )
+    return target
+
+
+def is_writable(root: Path, path: str) -> bool:
+    try:
+        target = confined(root, path)
+    except StoreError:
+        return False
+    return not target.exists() or (target.is_file() and os.access(target, os.W_OK))

@@ -1,0 +1,55 @@
+"""Finding the memex that a command is meant for."""
+
+import os
+from pathlib import Path
+
+from memex.errors import NoMemexError
+from memex.model import layout
+from memex.store.journal import FOLDER as JOURNAL
+
+ROOT_VARIABLE = "MEMEX_ROOT"
+
+
+def is_memex(folder: Path) -> bool:
+    return _has_outline(folder) and _has_proof(folder)
+
+
+def has_pages(folder: Path) -> bool:
+    """Whether there is anything to open in a folder that the user has named."""
+    return (folder / layout.PAGES).is_dir() or (folder / JOURNAL).is_dir()
+
+
+def find_root(start: Path) -> Path:
+    """The nearest memex from `start` upward, or else `MEMEX_ROOT`, or else `start` itself."""
+    lookalike = None
+    for folder in (start, *start.parents):
+        # The journal marks a memex whose scaffolding was interrupted.
+        if is_memex(folder) or os.path.isdir(folder / JOURNAL):
+            return folder
+        if lookalike is None and _has_outline(folder):
+            lookalike = folder
+    if named := os.environ.get(ROOT_VARIABLE):
+        return Path(named).expanduser()
+    if lookalike is None and not _has_proof(start) and _holds_other_files(start / layout.PAGES):
+        lookalike = start
+    if lookalike is not None:
+        raise NoMemexError(
+            f"{lookalike} has a pages/ folder but is no memex: it has no pages/index.md, raw/ or"
+            " log.md. Nothing was written.",
+            "Name the memex to use with --memex PATH.",
+        )
+    return start
+
+
+def _has_outline(folder: Path) -> bool:
+    return os.path.isfile(folder / layout.SCHEMA) and os.path.isdir(folder / layout.PAGES)
+
+
+def _has_proof(folder: Path) -> bool:
+    """A web project can have AGENTS.md and pages/ by accident, but hardly one of these too."""
+    return any(os.path.exists(folder / path) for path in (layout.INDEX, layout.RAW, layout.LOG))
+
+
+def _holds_other_files(pages: Path) -> bool:
+    found = pages.rglob("[!.]*") if pages.is_dir() else ()
+    return any(path.is_file() and path.suffix != ".md" for path in found)

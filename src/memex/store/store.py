@@ -1,0 +1,165 @@
+"""The one way into a memex: lock, recover, bring the catalog up to date, read or commit."""
+
+import errno
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from memex.errors import NoMemexError, StoreError
+from memex.limits import Limits, variable
+from memex.model import layout
+from memex.model.changeset import Changeset, Edit
+from memex.store import files
+from memex.store.catalog import Catalog
+from memex.store.history import History
+from memex.store.journal import Journal, Write
+from memex.store.root import has_pages
+from memex.store.settings import read_settings
+
+T = TypeVar("T")
+
+_CATALOG = f"{layout.STATE}/catalog.db"
+_LOCK = f"{layout.STATE}/lock"
+_IGNORE = f"{layout.STATE}/.gitignore"
+_PLANNING_ATTEMPTS = 5
+
+
+class _StaleError(Exception):
+    """A file changed between planning and committing."""
+
+
+class Store:
+    def __init__(self, root: Path, limits: Limits) -> None:
+        self.root = root
+        self.history = History(root)
+        self._limits = limits
+        self.notices: list[str] = []  # What the user should hear about recovery.
+
+    def require_memex(self) -> None:
+        with self._explained():
+            if not has_pages(self.root):
+                raise NoMemexError(
+                    f"There is no memex at {self.root}.",
+                    "Make one with `memex init`, or name one with --memex PATH or MEMEX_ROOT.",
+                )
+
+    def read(self, question: Callable[[Catalog], T], *, leave_no_trace: bool = False) -> T:
+        """Ask the catalog. This works on a read-only checkout, and where no folder is."""
+        with self._explained(), ExitStack() as stack:
+            state = self.root / layout.STATE
+            is_locked = False
+            if state.is_dir() or (has_pages(self.root) and not leave_no_trace):
+                with suppress(OSError):
+                    stack.enter_context(self._lock())
+                    is_locked = True
+            if is_locked:
+                self.notices += Journal(self.root).recover()
+            return self._ask(question, on_disk=is_locked, keep=not leave_no_trace)
+
+    def change(self, plan: Callable[[Catalog], tuple[Changeset | None, T]], *, dry_run: bool) -> T:
+        """Plan a change and commit it, planning again if a file is edited in between."""
+        if dry_run:
+            return self.read(plan, leave_no_trace=True)[1]
+        with self._explained(), self._lock():
+            self.notices += Journal(self.root).recover()
+            for _ in range(_PLANNING_ATTEMPTS):
+                changeset, outcome = self._ask(plan, on_disk=True, keep=True)
+                try:
+                    if changeset is not None:
+                        self._commit(changeset)
+                except _StaleError as stale:
+                    path = str(stale)
+                else:
+                    return outcome
+        raise StoreError(
+            f"{path} keeps changing, so nothing was written.",
+            "Stop the program that is writing to it, and try again.",
+        )
+
+    def _commit(self, changeset: Changeset) -> None:
+        writes = [self._write_for(edit) for edit in changeset.net_edits()]
+        # An old encoding may spell a character otherwise, and `undo` must know the text as stored.
+        stored = {w.path: None if w.new is None else files.decode(w.new) for w in writes}
+        edits = [Edit(e.path, e.before, stored.get(e.path, e.after)) for e in changeset.edits]
+        writes += self.history.writes_for(changeset, edits)
+        self.notices += Journal(self.root).commit(writes, changeset.folders)
+        self.history.prune()
+
+    def _write_for(self, edit: Edit) -> Write:
+        target = files.confined(self.root, edit.path)
+        if not files.is_writable(self.root, edit.path):
+            raise StoreError(
+                f"{edit.path} is read-only or is no ordinary file, so nothing was written.",
+                "Make it a writable file, and try again.",
+            )
+        old = files.read_bytes(target)
+        if (None if old is None else files.decode(old)) != edit.before:
+            raise _StaleError(edit.path)
+        return Write(edit.path, old, None if edit.after is None else files.encode(edit.after, old))
+
+    def _ask(self, question: Callable[[Catalog], T], *, on_disk: bool, keep: bool) -> T:
+        """Try the stored catalog, then a new one in its place, then one in memory."""
+        path = files.confined(self.root, _CATALOG) if on_disk else None
+        if path and (keep or path.exists()):
+            for _ in range(2 if keep else 1):
+                try:
+                    return self._ask_database(question, str(path), keep=keep)
+                except sqlite3.DatabaseError:
+                    for damaged in (path, path.with_name(f"{path.name}-journal")) if keep else ():
+                        with suppress(OSError):
+                            damaged.unlink()
+        return self._ask_database(question, ":memory:", keep=False)
+
+    def _ask_database(self, question: Callable[[Catalog], T], name: str, *, keep: bool) -> T:
+        with closing(sqlite3.connect(name, isolation_level=None)) as database:
+            database.execute("BEGIN")
+            catalog = Catalog(self.root, database)
+            read_settings(catalog)  # Refuses a newer format before anything is made of it.
+            catalog.refresh()
+            answer = question(catalog)
+            database.execute("COMMIT" if keep else "ROLLBACK")
+            return answer
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        """The system releases it when its process dies, so it is never stale."""
+        from filelock import FileLock, Timeout
+
+        path = files.confined(self.root, _LOCK)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path, timeout=self._limits.lock_timeout)
+        try:
+            lock.acquire(poll_interval=0.02)
+        except Timeout as error:
+            raise StoreError(
+                f"Another command has held the memex for {self._limits.lock_timeout:g} s.",
+                f"Let it finish, or wait longer by setting {variable('lock_timeout')}.",
+            ) from error
+        try:
+            ignore = files.confined(self.root, _IGNORE)
+            if not files.read_bytes(ignore):
+                with suppress(OSError):  # A full disk must not keep recovery from running.
+                    ignore.write_bytes(b"*\n")
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            where = f" ({error.filename2 or error.filename})" if error.filename else ""
+            is_pending = os.path.isdir(self.root / layout.STATE) and Journal(self.root).is_pending
+            state = "The next command will sort it out" if is_pending else "Nothing was changed"
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            raise StoreError(
+                f"Could not use the memex at {self.root}: {error.strerror or error}{where}."
+                f" {state}.",
+                "Free some space and try again."
+                if is_full
+                else "Check the path and its permissions, and try again.",
+            ) from error

@@ -1,0 +1,93 @@
+"""A memex as it will be once a change has landed."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from memex.markup.pages import Page
+from memex.model import layout
+from memex.model.changeset import Edit
+from memex.model.page import PageInfo
+from memex.model.view import WikiView
+from memex.wiki.keys import page_keys, raw_file_keys
+
+
+class _Filed(NamedTuple):
+    page: PageInfo | None
+    keys: set[str]
+
+
+class Draft:
+    """Collects edits over a view, and is itself a view that shows them. It touches no disk."""
+
+    def __init__(self, base: WikiView) -> None:
+        self.base = base
+        self.warnings: list[str] = []
+        self._edits: dict[str, Edit] = {}
+        self._filed: dict[str, _Filed] = {}
+        self._read: dict[str, str | None] = {}
+
+    def write(self, path: str, text: str | None) -> None:
+        """Set a file's text, or delete it with None."""
+        self._edits[path] = Edit(path, self.original(path), text)
+        self._filed[path] = _Filed(None, set())
+        if text is not None and layout.is_page(path):
+            page = Page(text)
+            info = page.info(path)
+            self._filed[path] = _Filed(info, page_keys(info, page))
+        elif text is not None and layout.is_raw(path):
+            self._filed[path] = _Filed(None, raw_file_keys(path, text))
+
+    def may_edit(self, path: str) -> bool:
+        """Whether a page can be changed. If not, the user is told that it was passed over."""
+        if self.is_writable(path) and self.read(path) is not None:
+            return True
+        warning = f"{path} was left as it is: it is read-only, unreadable or outside the memex."
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+        return False
+
+    def original(self, path: str) -> str | None:
+        # Read once: an edit must be compared with the very text that it was planned on.
+        if path not in self._read:
+            self._read[path] = self.base.read(path)
+        return self._read[path]
+
+    def edits(self) -> tuple[Edit, ...]:
+        return tuple(edit for edit in self._edits.values() if edit.before != edit.after)
+
+    def edited_pages(self) -> list[PageInfo]:
+        filed = (self._filed[edit.path] for edit in self.edits())
+        return [page for page, _ in filed if page]
+
+    def read(self, path: str) -> str | None:
+        return self._edits[path].after if path in self._edits else self.original(path)
+
+    def exists(self, path: str) -> bool:
+        if path in self._edits:
+            return self._edits[path].after is not None
+        return self.base.exists(path)
+
+    def is_writable(self, path: str) -> bool:
+        return self.base.is_writable(path)
+
+    def pages(self) -> Iterator[PageInfo]:
+        yield from (page for page in self.base.pages() if page.path not in self._filed)
+        yield from (page for page, _ in self._filed.values() if page)
+
+    def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
+        wanted = set(keys)
+        edited = [page for page, filed in self._filed.values() if page and filed & wanted]
+        return self._merged(self.base.pages_under(wanted), edited)
+
+    def raw_files_under(self, keys: Collection[str]) -> list[str]:
+        kept = [path for path in self.base.raw_files_under(keys) if path not in self._filed]
+        edited = (p for p, filed in self._filed.items() if filed.keys.intersection(keys))
+        return sorted([*kept, *filter(layout.is_raw, edited)])
+
+    def pages_mentioning(self, names: Collection[str]) -> list[PageInfo]:
+        return self._merged(self.base.pages_mentioning(names), self.edited_pages())
+
+    def _merged(self, stored: list[PageInfo], edited: list[PageInfo]) -> list[PageInfo]:
+        changed = {edit.path for edit in self.edits()}
+        pages = {page.path: page for page in stored if page.path not in changed}
+        return [page for _, page in sorted((pages | {p.path: p for p in edited}).items())]

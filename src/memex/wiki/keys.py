@@ -1,0 +1,72 @@
+"""The keys under which pages and raw files are filed, and the look-ups that they allow."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from memex.language.names import name_forms, name_key
+from memex.markup.frontmatter import Frontmatter
+from memex.markup.pages import Page
+from memex.markup.raw import raw_slug
+from memex.markup.refs import link_name
+from memex.model.page import PageInfo, PageKind
+from memex.model.source import text_identity
+from memex.model.view import WikiView
+from memex.urls import canonical_url, is_web_url
+
+# A name is filed by its first words, so that a text can be searched for names by a few look-ups.
+LEAD_WORDS = 3
+
+
+def slug_key(slug: str) -> str:
+    return f"slug:{link_name(slug)}"
+
+
+def lead_key(words: Sequence[str]) -> str:
+    return "name:" + " ".join(words[:LEAD_WORDS])
+
+
+def origin_key(origin: str) -> str:
+    return f"url:{canonical_url(origin)}" if is_web_url(origin) else f"origin:{origin}"
+
+
+def raw_key(path: str) -> str:
+    return f"raw:{path}"
+
+
+def names_of(page: PageInfo) -> Iterator[str]:
+    if page.is_entity:
+        yield from name_forms(page.title, page.aliases)
+    elif page.kind is PageKind.SOURCE:
+        yield page.title
+
+
+def raw_paths(front: Frontmatter) -> list[str]:
+    """The raw files that a source page names, the current one first."""
+    earlier = (record.get("path", "") for record in front.records("earlier-raw"))
+    return [path for path in (front.text("raw"), *earlier) if path]
+
+
+def page_keys(info: PageInfo, page: Page) -> set[str]:
+    keys = {slug_key(info.slug), *(lead_key(name_key(name)) for name in names_of(info))}
+    if info.kind is PageKind.SOURCE:
+        origins = (page.front.text("source-url"), *page.front.items("other-urls"))
+        keys.update(origin_key(origin) for origin in origins if origin)
+        keys.update(map(raw_key, raw_paths(page.front)))
+    return keys
+
+
+def raw_file_keys(path: str, text: str) -> set[str]:
+    front = Frontmatter(text)
+    origin = front.text("source-url")
+    keys = {slug_key(raw_slug(path)), text_identity(text[front.end :])}
+    return keys | {origin_key(origin)} if origin else keys
+
+
+def page_by_slug(view: WikiView, slug: str) -> PageInfo | None:
+    return next(iter(view.pages_under([slug_key(slug)])), None)
+
+
+def pages_named(view: WikiView, names: Iterable[str]) -> list[PageInfo]:
+    """The pages that have one of these names, once all are folded."""
+    wanted = {name_key(name) for name in names} - {()}
+    candidates = view.pages_under([lead_key(key) for key in wanted])
+    return [page for page in candidates if wanted & {name_key(name) for name in names_of(page)}]

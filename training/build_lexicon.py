@@ -9,6 +9,7 @@ import string
 from collections import defaultdict
 from pathlib import Path
 
+from name_kinds import guess_name_kinds
 from wordnet import Synset, WordNet
 
 from memex.language.lexicon import LEXICON_PATH, Entry, Tag, Trait, fold, is_function_word
@@ -35,12 +36,13 @@ PENN_TAGS = {
 PARTS = {"noun": Trait.NOUN, "verb": Trait.VERB, "adj": Trait.ADJECTIVE}
 
 # WordNet's lexicographer files, and the offsets of synsets whose descendants matter.
-ANIMAL, GROUP, LOCATION, PERSON, PLANT = 5, 14, 15, 18, 20
+ANIMAL, GROUP, PERSON, PLANT = 5, 14, 18, 20
 PLACES = {"00027167", "09225146", "09287968", "09334396"}
 BUILDINGS = {"02913152", "03315023", "04096066"}
 COUNTRIES = {"08544813", "08168978"}
 ORGANISATIONS = {"08008335", "07965085", "08053576"}
 PEOPLES = {"09620078", "09620794", "06904171"}
+LEGENDS = {"09483738", "09504135"}
 TAXON = "07992450"
 
 
@@ -88,7 +90,7 @@ def name_traits(wordnet: WordNet, name: str) -> Trait:
         traits |= Trait.PROPER
         if sense.is_instance and ancestors & (PLACES | COUNTRIES) and position < 2:
             traits |= Trait.PLACE | (Trait.COUNTRY if ancestors & COUNTRIES else 0)
-        elif sense.is_instance and sense.category == PERSON:
+        elif sense.is_instance and sense.category == PERSON and not ancestors & LEGENDS:
             traits |= Trait.PERSON
         elif ancestors & ORGANISATIONS:
             traits |= Trait.ORGANISATION
@@ -190,6 +192,8 @@ def build(args: argparse.Namespace) -> dict[str, Entry]:
             entries[word] = entry._replace(frequency=frequency)
         elif frequency > entry.capitalised_frequency:
             entries[word.lower()] = entry._replace(capitalised_frequency=frequency)
+    for word, kind in guess_name_kinds(args.bert, entries).items():
+        add(word, kind)
     return entries
 
 
@@ -207,6 +211,7 @@ def main() -> None:
     parser.add_argument("--census", type=Path, required=True, help="folder with dist.all.last")
     parser.add_argument("--brill", type=Path, required=True, help="TextBlob's en-lexicon.txt")
     parser.add_argument("--gpt2", type=Path, required=True, help="GPT-2's vocab.json")
+    parser.add_argument("--bert", type=Path, required=True, help="multilingual BERT's folder")
     entries = build(parser.parse_args())
     rows = sorted(row(word, entry).encode() for word, entry in entries.items())
     LEXICON_PATH.write_bytes(gzip.compress(b"".join(rows), mtime=0))

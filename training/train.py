@@ -11,11 +11,11 @@ from labels import Document, Entity, measure, prepare, read_records
 from memex.extract.subjects.models import WEIGHTS_PATH, Model, Models
 from memex.extract.subjects.ranking import Ranked, choose, rank, with_personhood
 
-THRESHOLDS = [step / 100 for step in range(24, 61, 2)]
+THRESHOLDS = [step / 100 for step in range(20, 51, 2)]
 # The technical posts are few, and nearer to what people save.
 TECHNICAL_WEIGHT = 2.0
 # A wrong page costs more than a missing one.
-PRECISION_WEIGHT = 0.25
+PRECISION_WEIGHT = 0.1
 
 Rankings = dict[Document, list[Ranked]]
 
@@ -42,7 +42,7 @@ def fit_person(documents: list[Document]) -> Model:
         if prospect.candidate.is_name and (entity := document.entity(prospect))
     ]
     rows, targets = map(list, zip(*examples, strict=True))
-    return fit(rows, targets, [1.0] * len(rows), ridge=10, trees=80)
+    return fit(rows, targets, [1.0] * len(rows), ridge=20, trees=80)
 
 
 def fit_worth(documents: list[Document], person: Model) -> Model:

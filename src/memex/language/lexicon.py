@@ -82,6 +82,11 @@ class Trait(IntFlag):
     COUNTRY = auto()
     PLACE_NOUN = auto()
     GROUP_NOUN = auto()
+    # What it usually is when written with a capital. These four are a classifier's guesses.
+    MOSTLY_GIVEN_NAME = auto()
+    MOSTLY_SURNAME = auto()
+    MOSTLY_PLACE = auto()
+    MOSTLY_THING = auto()
 
 
 class Entry(NamedTuple):

@@ -31,7 +31,7 @@ _TOKEN = re.compile(
     | \S""",
     re.VERBOSE,
 )
-_NUMBER = re.compile(r"\d[\d.,-]*(?:s|st|nd|rd|th|[kmbx]|bn|[ap]m|[kKMGT]i?B|-[a-z-]+)?")
+_NUMBER = re.compile(r"\d[\d.,⁄-]*(?:s|st|nd|rd|th|[kmbx]|bn|[ap]m|[kmgt]i?b|-[a-z-]+)?")
 _ADJECTIVE_ENDINGS = ("al", "ic", "ous", "ive", "able", "ible", "less", "ful")
 _MODALS = frozenset(
     """can cannot could may might must shall should will would do does did don't doesn't didn't
@@ -89,7 +89,7 @@ def settle_tags(tokens: list[Token]) -> None:
 def _usual_tag(word: str, entry: Entry) -> Tag:
     if not word[:1].isalnum() or is_function_word(word) or "://" in word or "@" in word:
         return Tag.FUNCTION
-    if word[0].isdigit() and _NUMBER.fullmatch(word):
+    if _NUMBER.fullmatch(word):
         return Tag.NUMBER
     if entry.tag is not Tag.UNKNOWN:
         return entry.tag
@@ -133,6 +133,9 @@ def _tag_in_context(before: Token, token: Token, after: Token) -> Tag:
             if opens_phrase or follows_noun or (is_alone and after.tag not in NOUNS):
                 return Tag.NOUN
         case Tag.PAST if after.tag in NOUNS or after.tag is Tag.ADJECTIVE:
+            if opens_phrase or follows_preposition or before is EDGE:
+                return Tag.ADJECTIVE
+        case Tag.ADVERB if token.entry.has(Trait.ADJECTIVE) and after.tag is Tag.NOUN:
             if opens_phrase or follows_preposition or before is EDGE:
                 return Tag.ADJECTIVE
         case Tag.ADJECTIVE if may_be_noun and (follows_noun or opens_phrase):

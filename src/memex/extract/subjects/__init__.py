@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from memex.extract.subjects.models import shipped_models
 from memex.extract.subjects.prose import opening
 from memex.extract.subjects.ranking import Ranked, choose, find_prospects, rank
+from memex.language.lexicon import Trait, look_up
 from memex.language.sentences import is_english
 from memex.markup.passages import Block
 from memex.model.page import PageKind
@@ -49,10 +50,12 @@ def _subject(ranked: Ranked) -> Subject:
     candidate = ranked.prospect.candidate
     mentions: list[Mention] = []
     for phrase in candidate.phrases:
-        if (block := phrase.sentence.block) is not None:
-            if not mentions or (block, phrase.start) >= (mentions[-1].block, mentions[-1].end):
-                mentions.append(Mention(block, phrase.start, phrase.end))
-    aliases = (alias for alias in candidate.aliases if alias.lower() != candidate.name.lower())
+        block = phrase.sentence.block
+        if block is None:
+            continue
+        if not mentions or (block, phrase.start) >= (mentions[-1].block, mentions[-1].end):
+            mentions.append(Mention(block, phrase.start, phrase.end))
+    aliases = (alias for alias in candidate.aliases if _identifies(alias, candidate.name))
     return Subject(
         name=candidate.name,
         kind=PageKind.PERSON if ranked.is_person else PageKind.CONCEPT,
@@ -60,3 +63,9 @@ def _subject(ranked: Ranked) -> Subject:
         mentions=tuple(mentions),
         score=ranked.score,
     )
+
+
+def _identifies(alias: str, name: str) -> bool:
+    """Two letters stand for too many things, unless they are as settled as "UK"."""
+    is_settled = look_up(alias).has(Trait.PLACE | Trait.ORGANISATION)
+    return alias.lower() != name.lower() and (len(alias) > 2 or is_settled)

@@ -5,12 +5,14 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from memex.extract.subjects.personal_names import looks_personal
 from memex.extract.subjects.phrases import Key, Phrase, key_of, key_parts
-from memex.extract.subjects.proper_names import spot_names
+from memex.extract.subjects.proper_names import LONGEST_NAME, spot_names
 from memex.extract.subjects.prose import Sentence
 from memex.extract.subjects.terms import LONGEST_TERM, spot_terms
-from memex.language.lexicon import Entry, Tag, Trait, look_up, singular
+from memex.language.lexicon import Entry, Tag, Trait, is_common_word, look_up, singular
 from memex.language.tokens import Token
+from memex.markup.passages import BlockKind
 
 
 @dataclass(eq=False)
@@ -31,7 +33,7 @@ class Candidate:
         pool = telling or [p for p in self.spellings if not p.sentence.is_title_case]
         pool = pool or self.spellings
         counts = Counter(phrase.text for phrase in pool)
-        return max(pool, key=lambda phrase: counts[phrase.text])
+        return max(pool, key=lambda phrase: (not phrase.text.isupper(), counts[phrase.text]))
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -50,7 +52,7 @@ class Candidate:
     def name(self) -> str:
         if self.is_name:
             return self._proper_name()
-        *modifiers, head = (t.text if t.tag is Tag.NAME else t.text.lower() for t in self.tokens)
+        *modifiers, head = map(_in_running_text, self.tokens)
         stem, hyphen, last = head.rpartition("-")
         # An unknown word may only look like a plural, unless the text has the singular too.
         is_attested = any(not phrase.text.endswith("s") for phrase in self.spellings)
@@ -63,34 +65,87 @@ class Candidate:
         """Whether it is one ordinary word, used as such."""
         return not self.is_name and len(self.key) == 1 and self.entry.has(Trait.COMMON)
 
-    def absorb(self, other: "Candidate", *, as_alias: bool = False) -> None:
-        taken = {phrase.place for phrase in self.phrases}
-        self.variants += [phrase for phrase in other.phrases if phrase.place not in taken]
-        self.aliases += [other.name, *other.aliases] if as_alias else other.aliases
+    @property
+    def is_in_title(self) -> bool:
+        return any(phrase.sentence.number == 0 for phrase in self.spellings + self.variants)
+
+    @property
+    def is_compound(self) -> bool:
+        return not self.is_name and len(self.key) > 1
 
     def _proper_name(self) -> str:
         text = self.model.text
+        if text.isupper() and (looks_personal(self.tokens) or self._is_shouted_place()):
+            return text.title()
         is_plural_acronym = self.tokens[-1].text[:-1].isupper() and len(self.tokens[-1].text) > 2
         return text.removesuffix("s") if is_plural_acronym else text
 
+    def _is_shouted_place(self) -> bool:
+        return self.entry.has(Trait.PLACE) and len(self.model.text.replace(".", "")) > 4
 
-def gather_candidates(sentences: list[Sentence]) -> dict[Key, Candidate]:
+
+Candidates = dict[Key, Candidate]
+
+
+def merge(
+    candidates: Candidates, main: Candidate, other: Candidate, *, as_alias: bool = False
+) -> None:
+    """Make `other` a variant of `main`, unless either has been merged away already."""
+    if main is other or main.key not in candidates or other.key not in candidates:
+        return
+    del candidates[other.key]
+    taken = {phrase.place for phrase in main.phrases}
+    main.variants += [phrase for phrase in other.phrases if phrase.place not in taken]
+    main.aliases += [other.name, *other.aliases] if as_alias else other.aliases
+
+
+def gather_candidates(sentences: list[Sentence]) -> Candidates:
     found: defaultdict[Key, dict[tuple[int, int], Phrase]] = defaultdict(dict)
-    for sentence in sentences:
-        for phrase in (*spot_names(sentence), *spot_terms(sentence)):
+    # Headlines come last, since it takes the names in the prose to read them.
+    for sentence in sorted(sentences, key=_is_headline):
+        names = list(spot_names(sentence))
+        if _is_headline(sentence):
+            names = [part for name in names for part in _known_parts(name, found)]
+        for phrase in (*names, *spot_terms(sentence)):
             found[phrase.key].setdefault(phrase.place, phrase)
-    # The tagger misses some uses of a phrase ("write barriers are"), and headlines hide names.
+    # The tagger misses some uses of a phrase, as in "write barriers are".
     openings = {key[:2] for key in found if len(key) > 1}
     for sentence in sentences:
         for key, phrase in _stretches(sentence, openings):
             if key in found:
                 found[key].setdefault(phrase.place, phrase)
-    for key, phrase in _names_in_title(sentences[0], found):
-        found[key].setdefault(phrase.place, phrase)
     return {
         key: Candidate(key, [phrases[place] for place in sorted(phrases)])
         for key, phrases in found.items()
     }
+
+
+def _in_running_text(token: Token) -> str:
+    """Its spelling without any capital that it owes to a headline or to opening a sentence."""
+    parts = token.text.split("-")
+    if token.tag is Tag.NAME:
+        return token.text
+    return "-".join(
+        part.lower() if is_common_word(part) or len(parts) == 1 else part for part in parts
+    )
+
+
+def _is_headline(sentence: Sentence) -> bool:
+    return sentence.is_title_case and sentence.kind is BlockKind.HEADING
+
+
+def _known_parts(run: Phrase, known: Container[Key]) -> list[Phrase]:
+    """A headline runs names together, as in "NASA Europa Mission"."""
+    parts = []
+    first = run.first
+    while first < run.stop:
+        stops = range(min(run.stop, first + LONGEST_NAME), first, -1)
+        options = (Phrase(run.sentence, first, stop, run.is_whole) for stop in stops)
+        part = next((option for option in options if option.key in known), None)
+        parts += [part] if part else []
+        first = part.stop if part else first + 1
+    is_fuller = looks_personal(run.tokens) and len(parts) == 1
+    return parts if parts and not is_fuller else [run]
 
 
 def _stretches(sentence: Sentence, openings: set[Key]) -> Iterator[tuple[Key, Phrase]]:
@@ -101,12 +156,3 @@ def _stretches(sentence: Sentence, openings: set[Key]) -> Iterator[tuple[Key, Ph
             for stop in range(first + 2, min(len(tokens), first + LONGEST_TERM + 2) + 1):
                 if parts[stop - 1]:
                     yield key_of(tokens[first:stop]), Phrase(sentence, first, stop, is_whole=False)
-
-
-def _names_in_title(title: Sentence, known: Container[Key]) -> Iterator[tuple[Key, Phrase]]:
-    """A headline runs names together, as in "NASA Europa Mission"."""
-    for index, token in enumerate(title.tokens):
-        phrase = Phrase(title, index, index + 1, is_whole=False)
-        for key in (phrase.key, (token.text,)):
-            if token.is_capitalised and key in known:
-                yield key, phrase

@@ -87,21 +87,45 @@ def cues(phrase: Phrase) -> list[str]:
         "enumerated": before.text in (",", "and", "or") and after.text in (",", "and", "or", "."),
         "plural": phrase.tokens[-1].tag is Tag.PLURAL,
         "capitalised": phrase.is_name,
-        "speaks": bool({before.folded, after.folded} & _SPEECH_VERBS),
+        "speaks": _speaks(phrase),
         "after_honorific": before.folded.rstrip(".") in HONORIFICS,
-        "after_role": before.tag in NOUNS and is_role(before.folded),
+        "after_role": _follows_role(phrase),
         "before_role": after.text == "," and any(t.entry.has(Trait.ROLE) for t in next_few),
         "before_who": "who" in (after.folded, beyond.folded),
         "before_which": "which" in (after.folded, beyond.folded),
         "before_he": any(token.folded in ("he", "she", "his", "her") for token in next_few),
+        "before_it": any(token.folded in ("it", "its") for token in next_few),
+        "after_number": before.tag is Tag.NUMBER,
         "cited": is_cited(phrase),
     }
     return [cue for cue, held in holds.items() if held] + sorted(styles(phrase))
+
+
+def is_treated_as_person(phrase: Phrase) -> bool:
+    return _speaks(phrase) or _follows_role(phrase) or phrase.words_after(2) == ", who"
+
+
+def _speaks(phrase: Phrase) -> bool:
+    return phrase.before().folded in ("said", "says") or phrase.after().folded in _SPEECH_VERBS
+
+
+def _follows_role(phrase: Phrase) -> bool:
+    return phrase.before().tag in NOUNS and is_role(phrase.before().folded)
 
 
 def is_cited(phrase: Phrase) -> bool:
     """Whether it stands where the text credits an outlet or an author of a paper."""
     before = phrase.words_before(4).removesuffix(" the")
     return before.endswith(
-        ("told", "according to", "reported by", "interview with", "statement to", "speaking to")
+        (
+            "told",
+            "according to",
+            "reported by",
+            "interview with",
+            "statement to",
+            "speaking to",
+            "published in",
+            "the journal",
+            "via",
+        )
     ) or phrase.words_after(2).startswith(("reported", "reports", "first reported", "et al"))

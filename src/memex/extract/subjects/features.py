@@ -5,43 +5,25 @@ from collections import Counter
 from math import log, log1p
 
 from memex.extract.subjects.candidates import Candidate
+from memex.extract.subjects.context import Context
 from memex.extract.subjects.cues import cues
+from memex.extract.subjects.personal_names import PARTICLES, could_be_personal, looks_personal
 from memex.extract.subjects.phrases import key_of
-from memex.extract.subjects.proper_names import PARTICLES, could_be_personal
-from memex.extract.subjects.prose import Sentence
 from memex.language.lexicon import Entry, Tag, Trait, look_up
-from memex.markup.passages import Style
 
 Features = dict[str, float]
 
 # Enough to tell how a phrase is used, however often it comes.
 _MOST_PHRASES_WEIGHED = 60
+# The models saw no shorter text, so rates are taken as if over this many words.
+_SHORTEST_TEXT = 300
 _ABSTRACT_ENDING = re.compile(r"(?:ion|ity|ism|ing|ment|[ae]nce|ics|ogy)$")
-
-
-class Context:
-    """What a candidate is measured against: the rest of its text."""
-
-    def __init__(self, sentences: list[Sentence], candidates: list[Candidate]) -> None:
-        self.sentence_count = len(sentences)
-        self.word_counts = Counter(word for s in sentences for word in key_of(s.tokens))
-        self.length = sum(token.is_word for s in sentences for token in s.tokens)
-        self.title_words = set(
-            key_of([t for t in sentences[0].tokens if t.tag is not Tag.FUNCTION])
-        )
-        self.name_counts = [len(each.phrases) for each in candidates if each.is_name]
-        self.term_counts = [
-            len(each.phrases) for each in candidates if not each.is_name and len(each.key) > 1
-        ]
-        self.code_spans = sum(span.style is Style.CODE for s in sentences for span in s.styled)
-        self.name_words = Counter(
-            word for each in candidates if each.is_name for word in key_of(each.tokens)
-        )
 
 
 def describe(candidate: Candidate, context: Context) -> Features:
     return {
         **_prominence(candidate, context),
+        **_genre(context),
         **_usage(candidate),
         **_shape(candidate),
         **_vocabulary(candidate),
@@ -56,7 +38,7 @@ def _prominence(candidate: Candidate, context: Context) -> Features:
     words = key_of(candidate.tokens)
     word_counts = [log1p(context.word_counts[word]) for word in words]
     shared_with_title = len(context.title_words.intersection(words))
-    length = max(context.length, 200)
+    length = max(context.length, _SHORTEST_TEXT)
     return {
         "count": log(count),
         "once": count == 1,
@@ -68,7 +50,7 @@ def _prominence(candidate: Candidate, context: Context) -> Features:
         "first_position": numbers[0] / context.sentence_count,
         "last_position": numbers[-1] / context.sentence_count,
         "spread": (numbers[-1] - numbers[0]) / context.sentence_count,
-        "in_title": phrases[0].sentence.number == 0,
+        "in_title": candidate.is_in_title,
         "whole_in_title": any(p.is_whole and p.sentence.number == 0 for p in phrases),
         "words_in_title": shared_with_title / len(words),
         "share_of_title": shared_with_title / max(1, len(context.title_words)),
@@ -77,8 +59,17 @@ def _prominence(candidate: Candidate, context: Context) -> Features:
         "head_count": word_counts[-1],
         "cohesion": log1p(len(candidate.spellings)) - min(word_counts),
         "in_other_names": log1p(max(context.name_words[word] for word in words)),
+        "kindred_words": log1p(max(0, context.kindred_words(words[-1]) - count)),
+        "inside_longer": context.most_inside_longer(candidate) / count,
+        "pronouns_after": log1p(context.pronouns_after(candidate)) - log1p(count) / 2,
         "variants": log1p(len(candidate.variants)),
         "has_alias": bool(candidate.aliases),
+    }
+
+
+def _genre(context: Context) -> Features:
+    length = max(context.length, _SHORTEST_TEXT)
+    return {
         "text_length": log(length),
         "text_names": log1p(1000 * len(context.name_counts) / length),
         "text_code": log1p(1000 * context.code_spans / length),
@@ -97,7 +88,7 @@ def _shape(candidate: Candidate) -> Features:
     return {
         "is_name": candidate.is_name,
         "is_common_noun": candidate.is_common_noun,
-        "is_compound": not candidate.is_name and len(candidate.key) > 1,
+        "is_compound": candidate.is_compound,
         "one_word": len(tokens) == 1,
         "two_words": len(tokens) == 2,
         "words": len(tokens),
@@ -114,7 +105,14 @@ def _shape(candidate: Candidate) -> Features:
         "led_by_name": not candidate.is_name and tokens[0].tag is Tag.NAME,
         "led_by_adjective": tokens[0].tag is Tag.ADJECTIVE,
         "abstract_ending": bool(_ABSTRACT_ENDING.search(name)),
-        "ends_in_vowel": name[-1] in "aeiou",
+        "ends_in_a": name[-1] == "a",
+        "ends_in_s": name[-1] == "s",
+        "looks_personal": candidate.is_name and looks_personal(tokens),
+        "familiar_acronym": name.isupper()
+        * (not candidate.entry.traits)
+        * candidate.entry.capitalised_frequency,
+        "surname_alone": any(p.text == tokens[-1].text for p in candidate.variants),
+        "first_word_alone": any(p.text == tokens[0].text for p in candidate.variants),
         "could_be_personal": candidate.is_name and could_be_personal(tokens),
     }
 
@@ -141,6 +139,7 @@ def _word(position: str, entry: Entry) -> Features:
     return {
         f"{position}_frequency": entry.frequency,
         f"{position}_capitalised_frequency": entry.capitalised_frequency,
+        f"{position}_capital_lead": entry.capitalised_frequency - entry.frequency,
         f"{position}_obscurity": entry.obscurity,
         f"{position}_senses": entry.senses,
         **{f"{position}_{trait.name}".lower(): 1 for trait in entry.traits},

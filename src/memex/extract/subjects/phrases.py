@@ -41,9 +41,17 @@ class Phrase:
         return self.sentence.number, self.first
 
     @property
+    def places(self) -> list[tuple[int, int]]:
+        """The sentence and token number of each of its words."""
+        return [(self.sentence.number, index) for index in range(self.first, self.stop)]
+
+    @property
     def is_name(self) -> bool:
         tokens = self.tokens
-        return tokens[0].tag is Tag.NAME and tokens[-1].tag in (Tag.NAME, Tag.NUMBER)
+        if tokens[-1].tag not in (Tag.NAME, Tag.NUMBER):
+            return False
+        is_work = tokens[0].is_capitalised and any(token.tag is Tag.FUNCTION for token in tokens)
+        return tokens[0].tag is Tag.NAME or is_work
 
     @property
     def key(self) -> Key:
@@ -77,7 +85,7 @@ def key_of(tokens: list[Token]) -> Key:
 def key_parts(text: str, folded: str) -> Key:
     if folded == POSSESSIVE:
         return ()
-    if text.endswith("."):
+    if text.endswith(".") or text in ("U.S", "U.K"):
         return (folded.replace(".", ""),)
     if text.endswith("s") and text[:-1].isupper() and len(text) > 2:
         return (folded[:-1],)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from memex.language.lexicon import Tag, Trait, is_common_word, is_function_word
+from memex.language.lexicon import Tag, Trait, is_common_word
 from memex.language.sentences import sentence_spans
 from memex.language.tokens import EDGE, Token, settle_tags, tokenise
 from memex.markup.passages import Block, BlockKind, Styled
@@ -41,7 +41,8 @@ _NOT_WORDS = re.compile(
     | :\w{2,12}:[\w.:,-]+ | </?[a-z][^<>]{0,200}> | \[(?:REF|ANC):[^\]]{0,200}\]
     | \([^()]{0,60}\b(?:Photo|Image|Credit)s?\b[^()]{0,80}\)
     | \([A-Z][^()]{0,60}(?:,|al\.)\ (?:19|20)\d\d[a-z]?(?:[;,][^()]{0,150})?\)
-    | ^(?:[A-Z][\w.,/\ -]{1,40})?\([A-Z][\w\ ]{1,25}\)\ ?[-–—]+\ | ^[A-Z][A-Z.\ ]{2,25}(?:,\ [\w.]+)?\ [-–—]+\ """,
+    | ^(?:[A-Z][\w.,/\ -]{1,40})?\([A-Z][\w\ ]{1,25}\)\ ?[-–—]+\s
+    | ^[A-Z][A-Z.\ ]{2,25}(?:,\ [\w.]+)?\ [-–—]+\ """,
     re.VERBOSE,
 )
 _CLAUSE_OPENERS = frozenset("\"“‘':—–|•")
@@ -154,8 +155,11 @@ def _is_name(sentence: Sentence, index: int, spellings: Counter[str]) -> bool:
         return False
     if "://" in token.text or "@" in token.text:
         return False
+    stem, _, suffix = token.text.rpartition("-")
+    if stem and suffix.islower() and _is_modifier_suffix(suffix, sentence.token(index - 1)):
+        return False
     entry = token.entry
-    is_common = entry.has(Trait.COMMON) or is_function_word(token.text)
+    is_common = is_common_word(token.text)
     if token.has_inner_capital and not (is_common and token.text.isupper()):
         return True
     if token.tag is Tag.FUNCTION:
@@ -163,7 +167,7 @@ def _is_name(sentence: Sentence, index: int, spellings: Counter[str]) -> bool:
             return token.text in ("US", "WHO") and not sentence.is_title_case
         return token.folded == "will" and after.tag is Tag.NAME and sentence.shows_case(index)
     if not token.is_capitalised:
-        return False
+        return stem in ("al", "el")
     if sentence.shows_case(index):
         return True
     as_name, as_word = spellings[token.text], spellings[token.text.lower()]
@@ -171,12 +175,19 @@ def _is_name(sentence: Sentence, index: int, spellings: Counter[str]) -> bool:
         return True
     if not is_common:
         return not as_word and not _is_made_of_common_words(token)
-    if after.tag is Tag.NAME and entry.has(Trait.GIVEN_NAME):
+    if after.tag is Tag.NAME and entry.has(Trait.GIVEN_NAME | Trait.MOSTLY_GIVEN_NAME):
         return True
     if after.tag is Tag.NAME and not sentence.is_title_case and not as_word:
         return token.tag in (Tag.NOUN, Tag.ADJECTIVE)
     is_mostly_a_name = entry.capitalised_frequency > entry.frequency and entry.has(Trait.PROPER)
     return is_mostly_a_name and not as_word
+
+
+def _is_modifier_suffix(suffix: str, before: Token) -> bool:
+    """True of "Paris-based" and "English-language", but not of "Ban Ki-moon"."""
+    return is_common_word(suffix) and (
+        len(suffix) > 4 or suffix in ("led", "like", "era", "born") or not before.is_capitalised
+    )
 
 
 def _is_made_of_common_words(token: Token) -> bool:

@@ -2,24 +2,28 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from memex.extract.subjects.candidates import Candidate, gather_candidates
-from memex.extract.subjects.cues import is_cited, is_defined, is_introduced
-from memex.extract.subjects.features import Context, Features, describe
+from memex.extract.subjects.context import Context
+from memex.extract.subjects.cues import is_defined, is_introduced
+from memex.extract.subjects.features import Features, describe
 from memex.extract.subjects.models import Model
+from memex.extract.subjects.passing import is_outlet, is_passing
 from memex.extract.subjects.prose import read_prose
 from memex.extract.subjects.variants import fold_variants
 from memex.extract.subjects.vetoes import is_eligible
-from memex.language.lexicon import Trait, fold
+from memex.language.lexicon import Tag, Trait, look_up, singular
 from memex.markup.passages import Block
 
 MOST_SUBJECTS = 14
 _MOST_WEIGHED = 600
 _NOTE_WORDS = 80
-# Until a text has this many subjects, a lower score will do.
-_FEW_SUBJECTS = 4
+# Until a text has this many subjects, a lower score will do for a name.
+_FEW_SUBJECTS = 5
 _LENIENCE = 0.6
+_STEM = 5  # Letters: enough to relate "planner" to "planning".
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,11 @@ class Prospect:
     @cached_property
     def words(self) -> set[tuple[int, int]]:
         """The sentence and token number of each word that names it."""
-        phrases = self.candidate.phrases
-        return {(p.sentence.number, index) for p in phrases for index in range(p.first, p.stop)}
+        return {place for phrase in self.candidate.phrases for place in phrase.places}
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return {singular(word.lower())[:_STEM] for word in self.candidate.key}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +70,26 @@ def rank(prospects: list[Prospect], person: Model, worth: Model) -> list[Ranked]
     ranked = []
     for prospect in prospects:
         features = with_personhood(prospect, person)
-        ranked.append(Ranked(prospect, features["person"] > 0.5, worth.probability(features)))
+        ranked.append(
+            Ranked(
+                prospect,
+                features["person"] > _person_threshold(features),
+                worth.probability(features),
+            )
+        )
     return sorted(ranked, key=lambda each: -each.score)
+
+
+def _person_threshold(features: Features) -> float:
+    """The training texts name few firms, and a firm often has a surname: "a Ford truck"."""
+    if features["has_link_word"] and not features["has_particle"]:
+        return 0.8
+    if not features["one_word"]:
+        if features.get("whole_place"):
+            return 0.8
+        return 0.2 if features["looks_personal"] else 0.3 if features["could_be_personal"] else 0.5
+    is_used_as_thing = features.get("share_modifier", 0) + features.get("share_after_in", 0) > 0.15
+    return 0.8 if is_used_as_thing else 0.4
 
 
 def choose(ranked: list[Ranked], threshold: float, outlets: Collection[str] = ()) -> list[Ranked]:
@@ -72,10 +97,16 @@ def choose(ranked: list[Ranked], threshold: float, outlets: Collection[str] = ()
     for each in ranked:
         if len(chosen) == MOST_SUBJECTS:
             break
-        bar = threshold * _LENIENCE if len(chosen) < _FEW_SUBJECTS else threshold
-        if _is_worthy(each, bar) and not _is_passing(each, outlets):
-            if not any(_is_variant(each.prospect, other.prospect) for other in chosen):
-                chosen.append(each)
+        candidate, is_in_note = each.prospect.candidate, each.prospect.is_in_note
+        is_lenient = candidate.is_name and len(chosen) < _FEW_SUBJECTS
+        if not _is_worthy(each, threshold * _LENIENCE if is_lenient else threshold):
+            continue
+        if is_outlet(candidate, outlets) or is_passing(
+            candidate, is_person=each.is_person, is_in_note=is_in_note
+        ):
+            continue
+        if not any(_is_variant(each, other) for other in chosen):
+            chosen.append(each)
     return chosen
 
 
@@ -91,35 +122,38 @@ def _is_worthy(ranked: Ranked, bar: float) -> bool:
     )
 
 
-def _is_passing(ranked: Ranked, outlets: Collection[str]) -> bool:
-    """Whether it is an outlet, a byline or a place that the text is not about."""
-    candidate = ranked.prospect.candidate
-    phrases = candidate.phrases
-    if not candidate.is_name:
-        return False
-    in_title = phrases[0].sentence.number == 0
-    if {_squeezed(name) for name in (candidate.name, *candidate.aliases)} & {
-        *map(_squeezed, outlets)
-    }:
-        return len(phrases) < (3 if in_title else 8)
-    if ranked.is_person or in_title:
-        return False
-    if candidate.entry.has(Trait.PLACE) and len(phrases) < 2:
+def _is_variant(new: Ranked, chosen: Ranked) -> bool:
+    shorter, longer = sorted((new.prospect, chosen.prospect), key=lambda p: len(p.candidate.key))
+    short, long = shorter.candidate, longer.candidate
+    if long.tokens[-1].tag is Tag.NUMBER:
+        return short.key[:-1] == long.key[:-1] and len(new.prospect.candidate.phrases) < 4
+    if _are_spelled_alike(short, long):
         return True
-    return 2 * sum(map(is_cited, phrases)) >= len(phrases)
-
-
-def _squeezed(outlet: str) -> str:
-    return "".join(filter(str.isalnum, fold(outlet).removeprefix("the ").removesuffix(".com")))
-
-
-def _is_variant(new: Prospect, chosen: Prospect) -> bool:
-    """Whether the two are mostly the same words of the text, as a phrase and its part are."""
-    shared = new.words & chosen.words
-    if not shared:
+    if new.is_person or chosen.is_person:
+        return new.is_person == chosen.is_person and shorter.stems <= longer.stems
+    if shorter.stems < longer.stems:
+        shares_head = short.key[-1].lower() == long.key[-1].lower()
+        if not short.is_name and (shares_head or len(short.key) > 1):
+            return True
+        if short.is_name and (shares_head or (len(short.key) > 1 and not long.is_name)):
+            return not short.entry.has(Trait.PLACE)
+    if shorter is chosen.prospect and short.is_common_noun:
         return False
-    if new.candidate.is_name != chosen.candidate.is_name:
-        name = new if new.candidate.is_name else chosen
-        if len(shared) < len(name.words):
-            return False
-    return len(shared) >= 0.5 * min(len(new.words), len(chosen.words))
+    # A part of a phrase is a subject of its own only if the text often uses it alone.
+    inside = sum(not longer.words.isdisjoint(phrase.places) for phrase in short.phrases)
+    return 2 * inside >= len(short.phrases)
+
+
+def _are_spelled_alike(one: Candidate, other: Candidate) -> bool:
+    """As "Ants" and "ant" are, or "query planner" and "query planning", or a name and its typo."""
+    keys = [[singular(word.lower()) for word in each.key] for each in (one, other)]
+    if len(keys[0]) != len(keys[1]):
+        return False
+    differing = [pair for pair in zip(*keys, strict=True) if pair[0] != pair[1]]
+    if len(differing) != 1:
+        return not differing
+    ((word, rival),) = differing
+    if len(keys[0]) > 1 and word[:_STEM] == rival[:_STEM]:
+        return True
+    is_odd = word.isalpha() and not (look_up(word).traits and look_up(rival).traits)
+    return is_odd and len(word) > 5 and SequenceMatcher(None, word, rival).ratio() > 0.82

@@ -16,7 +16,7 @@ _LOOSE_ADJECTIVES = frozenset(
     different similar certain various particular specific entire whole full main major important
     possible additional further only single multiple numerous original existing given actual
     simple interesting huge significant typical usual overall above past early earlier later
-    corresponding individual""".split()
+    corresponding individual fourth fifth newer older""".split()
 )
 
 

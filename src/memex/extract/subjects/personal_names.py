@@ -1,0 +1,88 @@
+"""What the words of a name say about whether it is a person's."""
+
+import re
+
+from memex.language.lexicon import HONORIFICS, Tag, Trait, is_role
+from memex.language.tokens import Token
+
+PARTICLES = frozenset(
+    "al bin da das de del della den der di do dos du el ibn la le van von".split()
+)
+SUFFIXES = frozenset("jr sr ii iii".split())
+
+_STYLES = frozenset("king queen prince princess pope emperor empress lord lady shah".split())
+_PERSONAL = Trait.MOSTLY_GIVEN_NAME | Trait.MOSTLY_SURNAME
+_IMPERSONAL = Trait.MOSTLY_PLACE | Trait.MOSTLY_THING
+_LISTED = Trait.GIVEN_NAME | Trait.SURNAME
+_INITIALS = re.compile(r"(?:[A-Z]\.){1,3}|[A-Z]")
+_CAPITAL_AFTER_PREFIX = re.compile(r"(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[ODLd]['’])[A-Z][^A-Z]+")
+
+
+def could_be_personal(tokens: list[Token]) -> bool:
+    """Whether a person might be called this."""
+    if len(tokens) > 5 or not all(map(_could_be_in_personal_name, tokens)):
+        return False
+    return not tokens[0].entry.has(_IMPERSONAL) or tokens[0].entry.has(_LISTED)
+
+
+def looks_personal(tokens: list[Token]) -> bool:
+    """Whether it is more likely than not a person's full name: "Ann Lee", "E. F. Codd"."""
+    if is_styled_name(tokens):
+        return True
+    if len(tokens) < 2 or not (is_given_name(tokens[0]) or is_initial(tokens[0])):
+        return False
+    last = tokens[-1].entry
+    if last.has(Trait.COMMON) and not last.has(Trait.MOSTLY_SURNAME | Trait.MOSTLY_GIVEN_NAME):
+        if len(tokens) > 2:
+            return is_initial(tokens[-2]) and could_be_personal(tokens[:-1])
+        is_thing = last.has(Trait.PLACE_NOUN | Trait.GROUP_NOUN) or tokens[-1].text.isupper()
+        return last.has(Trait.SURNAME) or (
+            tokens[0].entry.has(Trait.MOSTLY_GIVEN_NAME) and not is_thing and last.obscurity > 0
+        )
+    return could_be_personal(tokens)
+
+
+def is_styled_name(tokens: list[Token]) -> bool:
+    """Whether the title is part of the name, as in "Lord Kelvin" or "Queen Elizabeth II"."""
+    if len(tokens) < 2 or tokens[0].folded not in _STYLES:
+        return False
+    is_numbered = len(tokens) == 3 and set(tokens[2].text) <= set("IVX")
+    return (len(tokens) == 2 or is_numbered) and _could_be_in_personal_name(tokens[1])
+
+
+def is_given_name(token: Token) -> bool:
+    entry = token.entry
+    return entry.has(Trait.MOSTLY_GIVEN_NAME) or (
+        entry.has(Trait.GIVEN_NAME) and not entry.has(_IMPERSONAL)
+    )
+
+
+def is_initial(token: Token) -> bool:
+    return bool(_INITIALS.fullmatch(token.text)) and token.text not in ("U.S.", "U.K.", "U.N.")
+
+
+def is_honorific(token: Token) -> bool:
+    return token.folded.rstrip(".") in HONORIFICS or token.folded == "president"
+
+
+def is_title(token: Token) -> bool:
+    """Whether it may be an office before a name. "Mason" and "Smith" are names first."""
+    if token.tag is not Tag.NAME or not is_role(token.folded):
+        return False
+    entry = token.entry
+    is_a_name_first = is_given_name(token) and entry.capitalised_frequency > entry.frequency + 1
+    return is_honorific(token) or not (is_a_name_first or entry.has(Trait.MOSTLY_GIVEN_NAME))
+
+
+def _could_be_in_personal_name(token: Token) -> bool:
+    if token.folded in PARTICLES or token.folded.rstrip(".") in SUFFIXES or is_initial(token):
+        return True
+    if token.tag is not Tag.NAME or re.search(r"[\d.&]", token.text):
+        return False
+    entry = token.entry
+    is_shouted = token.text.isupper() and len(token.text) > 5
+    if token.has_inner_capital and not (is_shouted or entry.has(_LISTED | _PERSONAL)):
+        return bool(_CAPITAL_AFTER_PREFIX.fullmatch(token.text))
+    if entry.has(_LISTED | _PERSONAL):
+        return True
+    return entry.obscurity > 1 and not entry.has(Trait.MOSTLY_THING | Trait.NATIONALITY)

@@ -20,6 +20,10 @@ class Limits:
     fetch_timeout: float = 60
     lock_timeout: float = 600
 
+    @property
+    def max_download_bytes(self) -> int:
+        return int(self.max_download_mb * MEGABYTE)
+
     @classmethod
     def from_environment(cls) -> Self:
         chosen: dict[str, Any] = {}

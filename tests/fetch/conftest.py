@@ -3,26 +3,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from webserver import WebServer
 
 from memex.fetch.reader import SourceReader
 from memex.fetch.request import interpret
 from memex.limits import Limits
 from memex.model.source import Source
-
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder_with_no_proxy(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.chdir(tmp_path)
-    for scheme in ("http", "https", "all", "no"):
-        monkeypatch.delenv(f"{scheme}_proxy", raising=False)
-        monkeypatch.delenv(f"{scheme.upper()}_PROXY", raising=False)
-
-
-@pytest.fixture
-def server() -> Iterator[WebServer]:
-    with WebServer() as running:
-        yield running
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import click
 from memex.cli import output
 from memex.cli.options import dry_run_option, json_option, memex_option, open_memex
 from memex.errors import UntitledError
-from memex.limits import MEGABYTE, Limits
+from memex.limits import Limits
 from memex.model.results import SaveResult, SaveStatus
 from memex.model.source import SourceType
 
@@ -76,7 +76,7 @@ def _standard_input() -> bytes:
         return b""
     if sys.stdin.isatty():
         output.say("Paste the text, then press Ctrl-D on an empty line.", err=True)
-    return sys.stdin.buffer.read(int(Limits.from_environment().max_download_mb * MEGABYTE) + 1)
+    return sys.stdin.buffer.read(Limits.from_environment().max_download_bytes + 1)
 
 
 def _report(result: SaveResult, dry_run: bool) -> None:

@@ -6,12 +6,8 @@ from memex.limits import MEGABYTE, Limits, variable
 _LONG_TEXT_BYTES = 50_000
 
 
-def max_download_bytes(limits: Limits) -> int:
-    return int(limits.max_download_mb * MEGABYTE)
-
-
 def check_download_size(size: int, name: str, limits: Limits) -> None:
-    if size > max_download_bytes(limits):
+    if size > limits.max_download_bytes:
         raise LimitError(
             f"{name} is larger than the limit of {limits.max_download_mb:g} MB.",
             f"Save a part of it, or raise {variable('max_download_mb')}.",

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from memex.extract.subjects import Mention, Subject
-from memex.language.names import Usage, is_everyday_word
+from memex.language.names import Usage, is_everyday_word, name_key
 from memex.markup.evidence import Evidence
 from memex.model.digest import Digest
 from memex.model.page import PageInfo, PageKind
@@ -25,7 +25,11 @@ def known_subjects(view: WikiView, title: str, evidence: Evidence, digest: Diges
     starts = [0, *accumulate(len(block.text) + 1 for block in evidence.blocks)]
     finder = MentionFinder(view)
     found: dict[PageInfo, list[Mention]] = {}
+    # A name that this source gives to one of its own subjects means that subject here.
+    taken = {name_key(name) for entity in digest.entities for name in entity.names}
     for mention in finder.find(text, None):
+        if name_key(text[slice(*mention.span)]) in taken:
+            continue
         block = bisect_right(starts, mention.span.start) - 1
         start, end = (offset - starts[block] for offset in mention.span)
         found.setdefault(mention.page, []).append(Mention(block, start, end))

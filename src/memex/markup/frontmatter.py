@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import TypeAlias
 
 import yaml
@@ -19,7 +20,7 @@ _MAX_BRACKETS = 2_000  # libyaml recurses without a limit.
 _BARE = re.compile(r"[^\W\d_][\w ./+'’()-]*(?<! )|https?://[\w./%~+=&?:@-]*[\w/=]")
 _BARE_IN_LIST = re.compile(r"[^:?]*")
 _NOT_A_STRING = re.compile(r"y|n|yes|no|on|off|true|false|null", re.IGNORECASE)
-_DATE_OR_HASH = re.compile(r"\d{4}-\d\d-\d\d|(?=.*[acdf])[0-9a-f]{64}")
+_HASH = re.compile(r"(?=.*[acdf])[0-9a-f]{64}")
 _NEEDS_ESCAPE = re.compile(
     r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|\[(?=REF:|ANC:|\[)|(?<=--)-'
 )
@@ -155,7 +156,14 @@ def _item(item: Item) -> str:
 
 def _scalar(value: str) -> str:
     is_bare = _BARE.fullmatch(value) and not _NOT_A_STRING.fullmatch(value) and "---" not in value
-    return value if is_bare or _DATE_OR_HASH.fullmatch(value) else _quoted(value)
+    return value if is_bare or _is_date(value) or _HASH.fullmatch(value) else _quoted(value)
+
+
+def _is_date(value: str) -> bool:
+    try:
+        return date.fromisoformat(value).isoformat() == value
+    except ValueError:
+        return False
 
 
 def _quoted(value: str) -> str:

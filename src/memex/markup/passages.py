@@ -77,7 +77,7 @@ def plain_text(inline_markdown: str) -> str:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def inline_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -114,7 +114,9 @@ def _tidy(text: str) -> str:
 def _flatten(kind: BlockKind, markdown: str, link_definitions: dict[str, object]) -> Block:
     if not _INLINE_MARKUP.search(markdown):
         return Block(kind, _tidy(markdown).strip())
-    tokens: Sequence[Token] = _parser().parseInline(markdown, link_definitions)[0].children or ()
+    tokens: Sequence[Token] = (
+        inline_parser().parseInline(markdown, link_definitions)[0].children or ()
+    )
     pieces: list[str] = []
     length = 0
     opened: list[int] = []

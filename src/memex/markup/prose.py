@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from memex.markup.claims import GROUP_HEAD
 from memex.markup.literals import BLANK, Span, blank_out, block_spans
 from memex.markup.pages import Page
+from memex.markup.passages import inline_parser
 
 _NOT_PROSE = re.compile(
     "|".join(
@@ -34,7 +35,10 @@ _DISPLAY_MATH = re.compile(
 _TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
 _BRACKET = re.compile(r"\]\(|[\[\]()]")
 _LINE_PREFIX = re.compile(r"(?:[\s>*+-]|\d+[.)])*")
-_EMPHASIS = "*_~"
+_EMPHASIS = ("*", "_", "~")
+_BLOCK_BREAK = re.compile(r"\n\s*\n|\n\s*(?:[-*+>]|#+|\d+[.)]) ")
+_NEARBY = 1_000
+_PUNCTUATION = "¡"  # Stands in for a bracket, and is no syntax itself.
 
 
 def prose(page: Page) -> str:
@@ -68,10 +72,22 @@ def can_become_ref(page: Page, words: Span) -> bool:
         line_start = page.live.rfind("\n", 0, start) + 1
         if _LINE_PREFIX.fullmatch(text, max(line_start, page.front.end), start):
             return False
-    # `*` between a letter and a bracket no longer opens or closes emphasis.
-    outside = before.rstrip(_EMPHASIS)[-1:] + after.lstrip(_EMPHASIS)[:1]
-    touches = before.endswith(tuple(_EMPHASIS)) or after.startswith(tuple(_EMPHASIS))
-    return not (touches and any(character.isalnum() for character in outside))
+    if re.search(r"[\w\]][*~]+\Z", before) or re.match(r"[*~]+[\w\[]", after):
+        return False  # Emphasis inside a word.
+    touches_emphasis = before.endswith(_EMPHASIS) or after.startswith(_EMPHASIS)
+    return not touches_emphasis or _keeps_emphasis(page, words)
+
+
+def _keeps_emphasis(page: Page, words: Span) -> bool:
+    """Whether `*` opens or closes depends on a letter or a bracket being next to it, so try it."""
+    start, end = words
+    before = _BLOCK_BREAK.split(page.text[max(start - _NEARBY, 0) : start])[-1]
+    after = _BLOCK_BREAK.split(page.text[end : end + _NEARBY])[0]
+    plain, marked = (
+        inline_parser().renderInline(f"{before}{mark}{page.text[start:end]}{mark}{after}")
+        for mark in ("", _PUNCTUATION)
+    )
+    return bool(plain.replace(_PUNCTUATION, "") == marked.replace(_PUNCTUATION, ""))
 
 
 def _marked_up(paragraph: str, offset: int) -> Iterator[Span]:

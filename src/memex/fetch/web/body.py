@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import httpx
 
 from memex.errors import FetchError
-from memex.fetch.sizes import check_download_size, max_download_bytes
+from memex.fetch.sizes import check_download_size
 from memex.fetch.web.deadline import Deadline
 from memex.limits import Limits
 
@@ -74,7 +74,7 @@ def _inflated(data: bytes, name: str, limits: Limits) -> bytes:
             piece = data[position : position + _WINDOW]
             if not piece:
                 raise CutOffError
-            inflated += inflater.decompress(piece, max_download_bytes(limits) - len(inflated) + 1)
+            inflated += inflater.decompress(piece, limits.max_download_bytes - len(inflated) + 1)
             check_download_size(len(inflated), name, limits)
             position += len(piece) - len(inflater.unused_data)
         if not data.startswith(_GZIP_MAGIC, position):  # A gzip file may have several members.

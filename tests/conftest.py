@@ -1,0 +1,30 @@
+import os
+import re
+
+import pytest
+from hypothesis import settings
+from memexes import Wiki
+from webserver import WebServer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("deep", max_examples=5_000, deadline=None, database=None)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_users_settings(monkeypatch, tmp_path):
+    for name in [name for name in os.environ if re.match("(?i)MEMEX_|.*_proxy$", name)]:
+        monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def wiki(tmp_path):
+    """A memex that does not exist yet."""
+    return Wiki(tmp_path / "wiki")
+
+
+@pytest.fixture
+def server():
+    with WebServer() as running:
+        yield running

@@ -1,0 +1,89 @@
+"""A memex under test, and texts to save into it."""
+
+import datetime
+import json
+import re
+import sys
+from pathlib import Path
+
+import yaml
+from click.testing import CliRunner
+
+from memex import Memex
+from memex.cli import main
+
+PROJECT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "memex"]
+TODAY = "2026-03-14"
+
+TIDES = (PROJECT / "fixtures/demo/tide-tables.md").read_text("utf-8")
+LOVELACE = (
+    "# Notes on the Engine\n\n"
+    "Ada Lovelace was an English mathematician. "
+    "Ada Lovelace wrote the first program for the Analytical Engine. "
+    "The Analytical Engine was a mechanical computer that was never finished."
+)
+BABBAGE = (
+    "# A Life of Invention\n\n"
+    "Charles Babbage was an English inventor. "
+    "Charles Babbage designed the Analytical Engine in 1837. "
+    "The Analytical Engine read its instructions from punched cards."
+)
+
+
+def article(title, markdown):
+    paragraphs = "".join(f"<p>{text}</p>" for text in markdown.split("\n\n") if text[0] != "#")
+    return f"<html><title>{title}</title><article><h1>{title}</h1>{paragraphs}</article></html>"
+
+
+def cli(*arguments, input=None):
+    return CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
+
+
+class Wiki:
+    def __init__(self, root):
+        self.root = root
+        self.today = TODAY
+        self.memex = Memex(root, today=lambda: datetime.date.fromisoformat(self.today))
+        self.save = self.memex.save
+
+    def run(self, *arguments, input=None):
+        return cli(*arguments, "--memex", self.root, input=input)
+
+    def json(self, *arguments, input=None):
+        return json.loads(self.run(*arguments, "--json", input=input).stdout)
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def write(self, path, content):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def page(self, slug):
+        return self.read(f"pages/{slug}.md")
+
+    def front(self, path):
+        return yaml.safe_load(re.split(r"(?m)^---\r?$", self.read(path))[1])
+
+    def section(self, slug, title):
+        return self.page(slug).partition(f"## {title}\n")[2].partition("\n## ")[0].strip()
+
+    def add_page(self, title, body, *, slug=None, kind="concept", front=""):
+        """Write a page as its owner would, by hand."""
+        slug = slug or title.lower().replace(" ", "-")
+        head = f"---\ndate: 2020-01-01\ntype: {kind}\n{front}---\n"
+        self.write(f"pages/{slug}.md", f"{head}# {title} [ANC:mx-{kind}:{slug}]\n\n{body}\n")
+
+    def body(self, slug):
+        return self.page(slug).partition("]\n\n")[2].removesuffix("\n")
+
+    def files(self, *, skip=(".memex",)):
+        paths = (path for path in sorted(self.root.rglob("*")) if path.is_file())
+        named = ((path.relative_to(self.root), path) for path in paths)
+        return {
+            name.as_posix(): path.read_bytes() for name, path in named if name.parts[0] not in skip
+        }
+
+    def findings(self):
+        return [(finding.code, finding.path) for finding in self.memex.audit().findings]

@@ -12,7 +12,7 @@ from pathlib import Path
 from name_kinds import guess_name_kinds
 from wordnet import Synset, WordNet
 
-from memex.language.lexicon import LEXICON_PATH, Entry, Tag, Trait, fold, is_function_word
+from memex.language.lexicon import LEXICON_PATH, Category, Entry, Tag, Trait, fold, is_function_word
 
 SCOWL_LEVELS = (10, 20, 35, 40, 50, 55, 60)
 SURNAMES_KEPT = 8000
@@ -35,8 +35,7 @@ PENN_TAGS = {
 }
 PARTS = {"noun": Trait.NOUN, "verb": Trait.VERB, "adj": Trait.ADJECTIVE}
 
-# WordNet's lexicographer files, and the offsets of synsets whose descendants matter.
-ANIMAL, GROUP, PERSON, PLANT = 5, 14, 18, 20
+# The offsets of the WordNet synsets whose descendants matter.
 PLACES = {"00027167", "09225146", "09287968", "09334396"}
 BUILDINGS = {"02913152", "03315023", "04096066"}
 COUNTRIES = {"08544813", "08168978"}
@@ -79,7 +78,9 @@ def read_census(path: Path) -> list[str]:
 
 
 def is_wildlife(wordnet: WordNet, sense: Synset) -> bool:
-    return sense.category in (ANIMAL, PLANT) or TAXON in wordnet.ancestors(sense.offset)
+    return sense.category in (Category.ANIMAL, Category.PLANT) or TAXON in wordnet.ancestors(
+        sense.offset
+    )
 
 
 def name_traits(wordnet: WordNet, name: str) -> Trait:
@@ -90,7 +91,7 @@ def name_traits(wordnet: WordNet, name: str) -> Trait:
         traits |= Trait.PROPER
         if sense.is_instance and ancestors & (PLACES | COUNTRIES) and position < 2:
             traits |= Trait.PLACE | (Trait.COUNTRY if ancestors & COUNTRIES else 0)
-        elif sense.is_instance and sense.category == PERSON and not ancestors & LEGENDS:
+        elif sense.is_instance and sense.category == Category.PERSON and not ancestors & LEGENDS:
             traits |= Trait.PERSON
         elif ancestors & ORGANISATIONS:
             traits |= Trait.ORGANISATION
@@ -103,12 +104,12 @@ def name_traits(wordnet: WordNet, name: str) -> Trait:
 
 def noun_traits(wordnet: WordNet, senses: list[Synset]) -> Trait:
     ancestors = wordnet.ancestors(senses[0].offset)
-    people = sum(sense.category == PERSON for sense in senses)
-    if senses[0].category == PERSON or 2 * people > len(senses):
+    people = sum(sense.category == Category.PERSON for sense in senses)
+    if senses[0].category == Category.PERSON or 2 * people > len(senses):
         return Trait.ROLE
     if ancestors & (PLACES | BUILDINGS):
         return Trait.PLACE_NOUN
-    return Trait.GROUP_NOUN if senses[0].category == GROUP else Trait(0)
+    return Trait.GROUP_NOUN if senses[0].category == Category.GROUP else Trait(0)
 
 
 def guess_tag(wordnet: WordNet, word: str) -> Tag:

@@ -9,7 +9,8 @@ from fitting import fit
 from labels import Document, Entity, measure, prepare, read_records
 
 from memex.extract.subjects.models import WEIGHTS_PATH, Model, Models
-from memex.extract.subjects.ranking import Ranked, choose, rank, with_personhood
+from memex.extract.subjects.ranking import Ranked, rank, with_personhood
+from memex.extract.subjects.selection import choose
 
 THRESHOLDS = [step / 100 for step in range(20, 51, 2)]
 # The technical posts are few, and nearer to what people save.

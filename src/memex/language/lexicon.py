@@ -1,7 +1,7 @@
 """What is known of an English word out of context. Every look-up ignores case and accents."""
 
 import gzip
-from enum import IntFlag, StrEnum, auto
+from enum import IntEnum, IntFlag, StrEnum, auto
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -89,6 +89,18 @@ class Trait(IntFlag):
     MOSTLY_THING = auto()
 
 
+class Category(IntEnum):
+    """Some of WordNet's lexicographer files, which sort nouns by meaning."""
+
+    ANIMAL = 5
+    ARTEFACT = 6
+    GROUP = 14
+    PERSON = 18
+    PLANT = 20
+    QUANTITY = 23
+    TIME = 28
+
+
 class Entry(NamedTuple):
     """A word or phrase. The defaults describe one that is in no list."""
 
@@ -98,7 +110,7 @@ class Entry(NamedTuple):
     frequency: int = 0  # On the web in lower case, from 0 to 9.
     capitalised_frequency: int = 0
     senses: int = 0  # As a noun, up to 9.
-    category: int = 0  # WordNet's lexicographer file for its first sense as a noun.
+    category: int = 0  # Of its first sense as a noun; see Category.
     irregular_singular: str = ""
 
     def has(self, traits: Trait) -> bool:

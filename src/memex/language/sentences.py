@@ -29,7 +29,8 @@ _SOMETIMES_LAST = frozenset(
 
 _LANGUAGE_SAMPLE = 20_000
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+# Addresses, and the particles of names such as "Charles de Gaulle".
+_NOT_EVIDENCE = re.compile(r"(?:https?://|www\.)\S+|\b[A-Z][a-z]++ (?:d[aeiu]|v[ao]n) (?=[A-Z])")
 # Frequent in other languages that use the Latin alphabet, and seldom words in English prose.
 _FOREIGN_FUNCTION_WORDS = frozenset(
     """der die das und ist ein eine den dem mit von zu nicht auf im le la les des du un une et est
@@ -54,7 +55,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 
 def is_english(text: str) -> bool:
     """Judged on its opening. A text with no sign of another language counts as English."""
-    words = _WORD.findall(_ADDRESS.sub(" ", text[:_LANGUAGE_SAMPLE]))
+    words = _WORD.findall(_NOT_EVIDENCE.sub(" ", text[:_LANGUAGE_SAMPLE]))
     letters = "".join(words)
     if sum(letter > "\u024f" for letter in letters) > 0.25 * len(letters):
         return False

@@ -21,6 +21,7 @@ POSSESSIVE = "'s"
 NOUNS = frozenset({Tag.NOUN, Tag.PLURAL, Tag.NAME})
 FINITE_VERBS = frozenset({Tag.VERB, Tag.THIRD_PERSON, Tag.PAST})
 
+_LONGEST_WORD = 60
 _ABBREVIATED = "|".join(sorted(word.title() for word in HONORIFICS if len(word) < 5))
 _TOKEN = re.compile(
     rf"""(?:https?://|www\.)\S+ | [@\#\\]\w[\w.]*(?<!\.)
@@ -71,7 +72,7 @@ def tokenise(text: str, start: int, end: int) -> list[Token]:
     """The words and marks of `text[start:end]`, each with the tag that it usually has."""
     tokens = []
     for match in _TOKEN.finditer(text, start, end):
-        word = match[0]
+        word = match[0] if len(match[0]) <= _LONGEST_WORD else "…"
         folded = fold(word)
         entry = look_up(folded)
         tokens.append(Token(word, *match.span(), folded, entry, _usual_tag(folded, entry)))

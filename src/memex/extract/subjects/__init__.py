@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from memex.extract.subjects.models import shipped_models
 from memex.extract.subjects.prose import opening
-from memex.extract.subjects.ranking import Ranked, choose, find_prospects, rank
+from memex.extract.subjects.ranking import Ranked, find_prospects, rank
+from memex.extract.subjects.selection import choose
 from memex.language.lexicon import Trait, look_up
 from memex.language.sentences import is_english
 from memex.markup.passages import Block
@@ -47,7 +48,7 @@ def find_subjects(
 
 
 def _subject(ranked: Ranked) -> Subject:
-    candidate = ranked.prospect.candidate
+    candidate = ranked.candidate
     mentions: list[Mention] = []
     for phrase in candidate.phrases:
         block = phrase.sentence.block

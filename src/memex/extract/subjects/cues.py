@@ -18,6 +18,12 @@ _NAMING_PRECEDES = re.compile(
     r"\b(?:called|termed|named|dubbed|known as|to as|so-called|term|(?:concept|notion|idea) of"
     r"|call (?:this|it|these|them))(?: an?| the)?(?: [\"“‘'])?$"
 )
+_CITATION_PRECEDES = re.compile(
+    r"\b(?:told|via|(?:according|statement|speaking) to|reported by|interview with|published in"
+    r"|the journal)(?: the)?$"
+)
+_CITATION_FOLLOWS = re.compile(r"(?:first )?report(?:ed|s)\b|et al\b")
+_SOCIAL_MEDIA = frozenset({"Twitter", "Facebook", "Instagram"})
 _OPENING_QUOTES = frozenset("\"“‘'")
 _CLOSING_QUOTES = frozenset("\"”’'")
 
@@ -30,6 +36,8 @@ def is_defined(phrase: Phrase) -> bool:
     is_subject = opens_sentence or (phrase.is_name and phrase.before().tag is Tag.FUNCTION)
     if phrase.first == 1 and phrase.before().folded == "the":
         is_subject = phrase.is_name or len(phrase.tokens) > 1
+    if phrase.after().folded == "was" and not phrase.is_name:
+        return False
     return is_subject and bool(_DEFINITION_FOLLOWS.match(phrase.words_after(10)))
 
 
@@ -115,17 +123,7 @@ def _follows_role(phrase: Phrase) -> bool:
 
 def is_cited(phrase: Phrase) -> bool:
     """Whether it stands where the text credits an outlet or an author of a paper."""
-    before = phrase.words_before(4).removesuffix(" the")
-    return before.endswith(
-        (
-            "told",
-            "according to",
-            "reported by",
-            "interview with",
-            "statement to",
-            "speaking to",
-            "published in",
-            "the journal",
-            "via",
-        )
-    ) or phrase.words_after(2).startswith(("reported", "reports", "first reported", "et al"))
+    if phrase.text in _SOCIAL_MEDIA:
+        return phrase.before().folded in ("on", "to", "via") or phrase.after().tag in NOUNS
+    is_led = _CITATION_PRECEDES.search(phrase.words_before(4))
+    return bool(is_led or _CITATION_FOLLOWS.match(phrase.words_after(2)))

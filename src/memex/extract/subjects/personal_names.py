@@ -14,6 +14,7 @@ _STYLES = frozenset("king queen prince princess pope emperor empress lord lady s
 _PERSONAL = Trait.MOSTLY_GIVEN_NAME | Trait.MOSTLY_SURNAME
 _IMPERSONAL = Trait.MOSTLY_PLACE | Trait.MOSTLY_THING
 _LISTED = Trait.GIVEN_NAME | Trait.SURNAME
+_TWO_SYLLABLES = re.compile(r"[A-Z][a-z]{1,4}-[a-z]{2,5}")  # A Korean or Chinese given name.
 _INITIALS = re.compile(r"(?:[A-Z]\.){1,3}|[A-Z]")
 _CAPITAL_AFTER_PREFIX = re.compile(r"(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[ODLd]['’])[A-Z][^A-Z]+")
 
@@ -27,12 +28,13 @@ def could_be_personal(tokens: list[Token]) -> bool:
 
 def looks_personal(tokens: list[Token]) -> bool:
     """Whether it is more likely than not a person's full name: "Ann Lee", "E. F. Codd"."""
-    if is_styled_name(tokens):
+    if is_styled_name(tokens) or (len(tokens) == 2 and _TWO_SYLLABLES.fullmatch(tokens[1].text)):
         return True
     if len(tokens) < 2 or not (is_given_name(tokens[0]) or is_initial(tokens[0])):
         return False
     last = tokens[-1].entry
-    if last.has(Trait.COMMON) and not last.has(Trait.MOSTLY_SURNAME | Trait.MOSTLY_GIVEN_NAME):
+    is_word = last.has(Trait.COMMON) and tokens[-1].text.isascii()
+    if is_word and not last.has(Trait.MOSTLY_SURNAME | Trait.MOSTLY_GIVEN_NAME):
         if len(tokens) > 2:
             return is_initial(tokens[-2]) and could_be_personal(tokens[:-1])
         is_thing = last.has(Trait.PLACE_NOUN | Trait.GROUP_NOUN) or tokens[-1].text.isupper()

@@ -95,7 +95,9 @@ def _continuation(sentence: Sentence, first: int, index: int) -> int:
     )
     if not _is_ordinary(last) or is_surname:
         return 0
-    if link.text == "of":
+    if link.text == "of" or (
+        link.text in ("in", "for") and last.folded in ("prize", "award") and _is_ordinary(next_name)
+    ):
         return width
     if link.text in ("for", "on") and last.entry.has(_BODY_OR_PLACE):
         return width if _is_ordinary(next_name) else 0

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from memex.language.lexicon import Tag, Trait, is_common_word
+from memex.language.lexicon import Category, Tag, Trait, is_common_word
 from memex.language.sentences import sentence_spans
 from memex.language.tokens import EDGE, Token, settle_tags, tokenise
 from memex.markup.passages import Block, BlockKind, Styled
@@ -45,6 +45,7 @@ _NOT_WORDS = re.compile(
     | ^[A-Z][A-Z.\ ]{2,25}(?:,\ [\w.]+)?\ [-–—]+\ """,
     re.VERBOSE,
 )
+_COUNTABLE = (Category.ANIMAL, Category.ARTEFACT)
 _CLAUSE_OPENERS = frozenset("\"“‘':—–|•")
 
 
@@ -179,8 +180,23 @@ def _is_name(sentence: Sentence, index: int, spellings: Counter[str]) -> bool:
         return True
     if after.tag is Tag.NAME and not sentence.is_title_case and not as_word:
         return token.tag in (Tag.NOUN, Tag.ADJECTIVE)
-    is_mostly_a_name = entry.capitalised_frequency > entry.frequency and entry.has(Trait.PROPER)
-    return is_mostly_a_name and not as_word
+    if as_word:
+        return False
+    if not sentence.is_title_case and _is_bare_subject(token, after):
+        return True
+    return entry.capitalised_frequency > entry.frequency and entry.has(Trait.PROPER)
+
+
+def _is_bare_subject(token: Token, after: Token) -> bool:
+    """As in "Raft is" or "Go has": a boat would need an article, and a verb is no subject."""
+    entry = token.entry
+    if after.folded in ("is", "was", "has"):
+        is_countable = token.tag is Tag.NOUN and entry.category in _COUNTABLE
+        if (is_countable and entry.frequency < 4) or token.tag is Tag.VERB:
+            return True
+    elif after.tag not in (Tag.THIRD_PERSON, Tag.PAST):
+        return False
+    return token.tag is Tag.NOUN and entry.capitalised_frequency > entry.frequency
 
 
 def _is_modifier_suffix(suffix: str, before: Token) -> bool:

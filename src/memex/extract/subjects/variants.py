@@ -21,7 +21,7 @@ _COUNTRIES: dict[str, list[Key]] = {
     ],
     "United Kingdom": [("united", "kingdom"), ("uk",)],
 }
-_LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc gmbh ag group".split())
+LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc gmbh ag group".split())
 _POLITIES = frozenset("city republic state province island kingdom commonwealth".split())
 # "The etcd project" is etcd.
 _CLASSIFIERS = frozenset(
@@ -121,7 +121,7 @@ def _fold_classifiers(candidates: Candidates) -> None:
         named = candidates.get(_part(longer.model, 0, -1).key)
         if not named or named.is_common_noun:
             continue
-        if longer.is_name and key[-1] in _LEGAL_FORMS:
+        if longer.is_name and key[-1] in LEGAL_FORMS:
             merge(candidates, named, longer, as_alias=True)
         elif key[-1] in _CLASSIFIERS and _is_only_classified(named, longer):
             places = {phrase.place for phrase in candidates.pop(key).spellings}

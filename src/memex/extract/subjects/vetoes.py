@@ -6,12 +6,11 @@ from memex.extract.subjects.candidates import Candidate
 from memex.extract.subjects.cues import is_defined, is_introduced, styles
 from memex.extract.subjects.personal_names import is_honorific, is_title
 from memex.extract.subjects.proper_names import CALENDAR
-from memex.language.lexicon import Tag, Trait, look_up
+from memex.language.lexicon import Category, Tag, Trait, look_up
 from memex.language.tokens import NOUNS
 from memex.markup.passages import BlockKind, Style
 
 _LONGEST_TITLE = 80
-_TIME, _QUANTITY = 28, 23  # WordNet's lexicographer files.
 _IDENTIFIER = re.compile(r"[_@=\\]|^www\.|^\w\w?\.\w$|^[\da-f]{7,}$|^v?\d[\d.]*$|^[a-z]\d*$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _STRESSED = {Style.EMPHASIS, Style.STRONG}
@@ -106,14 +105,27 @@ def _is_eligible_term(candidate: Candidate) -> bool:
     if not any(phrase.is_whole for phrase in phrases) or _is_description(candidate):
         return False
     if candidate.is_common_noun:
-        is_measure = candidate.entry.category in (_TIME, _QUANTITY)
-        return not is_measure and (_is_explained(candidate) or _is_titled_for(candidate))
+        is_measure = candidate.entry.category in (Category.TIME, Category.QUANTITY)
+        is_topic = (
+            _is_explained(candidate) or _is_titled_for(candidate) or is_opening_topic(candidate)
+        )
+        return is_topic and not is_measure
     return (
         len(phrases) > 1
         or (candidate.is_compound and bool(candidate.entry.traits))
         or Style.LINK in styles(phrases[0])
         or _is_explained(candidate)
-        or (len(key) == 1 and phrases[0].first == 0)
+        or is_opening_topic(candidate)
+    )
+
+
+def is_opening_topic(candidate: Candidate) -> bool:
+    """Whether the text starts by saying what it does, as in "Photosynthesis converts light"."""
+    if min(look_up(word).frequency for word in candidate.key) > 3:
+        return False
+    return any(
+        phrase.place == (1, 0) and phrase.is_whole and phrase.after().tag is Tag.THIRD_PERSON
+        for phrase in candidate.spellings
     )
 
 
@@ -124,7 +136,9 @@ def _is_description(candidate: Candidate) -> bool:
         return False
     is_of_country = first.entry.has(Trait.NATIONALITY | Trait.COUNTRY) or first.text == "U.S."
     is_everyday = head.entry.frequency > 4
-    is_person = head.entry.has(Trait.ROLE) and len(candidate.phrases) < 4
+    is_person = head.entry.has(Trait.ROLE) and (
+        len(candidate.phrases) < 4 or head.entry.frequency > 6
+    )
     return is_person or (is_of_country and is_everyday and not candidate.is_in_title)
 
 

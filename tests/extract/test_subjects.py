@@ -1,0 +1,226 @@
+import os
+import subprocess
+import sys
+from collections.abc import Collection
+
+import pytest
+
+from memex.extract.subjects import Subject, find_subjects
+from memex.markup.passages import read_blocks
+from memex.model.page import PageKind
+
+NEWS_TITLE = "Tidewell wins contract for Orkney flood barrier"
+NEWS = """\
+KIRKWALL (Newswire) - Tidewell has won the contract to build a flood barrier in Orkney, the
+Northern Coastal Authority (NCA) said on Tuesday.
+
+Photo: Hamish Drever / Harbour Pictures
+
+The flood barrier will close the harbour during a storm surge. Tidewell Chief Executive Marta Quill
+told the Island Gazette that work would start in March. "Orkney has waited long enough," Quill said.
+She founded Tidewell in 2011, after ten years with a Dutch dredging firm.
+
+Dr. Owen Abara, an oceanographer who advises the NCA, said that a storm surge now reaches the town
+twice as often as it did. Abara wants the NCA to raise the sea wall too. He has studied flood
+barriers for twenty years, and he once visited one near Venice.
+
+The Tidewell team expects to finish in three years. Quill said that the company would hire sixty
+people in Orkney. The NCA will pay half of the cost, The Harbour Review has learned. The Harbour
+Review has asked for the contract.
+"""
+
+POST_TITLE = "How Quillon collects garbage"
+POST = """\
+Quillon is a small language for embedded devices. This post explains how its garbage collector
+works, and why we replaced reference counting.
+
+## The write barrier
+
+A *write barrier* is a hook that runs on each pointer store. Write barriers let the garbage
+collector run beside the program. Quillon calls `mark_grey` from the write barrier, and `mark_grey`
+pushes the object on a list. The list has a state, and the user never sees that state.
+
+```python
+HeapWalker().visit(HeapWalker.ROOT)
+```
+
+{{< figure src="HeapDiagram.png" caption="HeapDiagram" >}}
+
+## Results
+
+The Quillon project keeps its settings in etcd. We ran etcd on three machines, and etcd never waited
+for the garbage collector. Reference counting was slower, as Figure 2 shows. The user may still
+choose reference counting, but Figure 2 should put the user off.
+
+## References
+
+- Hartwell, J. (1994). Collecting Garbage Quickly. Hartwell Press.
+- Hartwell, J. (1999). Collecting More Garbage. Hartwell Press.
+"""
+
+
+def subjects(markdown: str, title: str = "", outlets: Collection[str] = ()) -> dict[str, Subject]:
+    found = find_subjects(title, read_blocks(markdown), outlet_names=outlets)
+    return {subject.name: subject for subject in found}
+
+
+def mentioned_as(subject: Subject, markdown: str) -> list[str]:
+    blocks = read_blocks(markdown)
+    return [blocks[m.block].text[m.start : m.end] for m in subject.mentions]
+
+
+def test_a_news_story_gives_its_actors_and_topics_and_no_furniture() -> None:
+    found = subjects(NEWS, NEWS_TITLE, ["The Harbour Review"])
+
+    needed = {"Tidewell", "Orkney", "Marta Quill", "Owen Abara", "Northern Coastal Authority"}
+    assert needed <= set(found) <= needed | {"flood barrier", "storm surge"}
+    assert {name for name in found if found[name].kind is PageKind.PERSON} == {
+        "Marta Quill",
+        "Owen Abara",
+    }
+
+
+def test_a_technical_post_gives_its_terms_and_no_markup() -> None:
+    found = subjects(POST, POST_TITLE)
+
+    assert set(found) == {
+        "Quillon",
+        "write barrier",
+        "garbage collector",
+        "reference counting",
+        "etcd",
+    }
+
+
+def test_the_main_subject_comes_first() -> None:
+    found = list(subjects(POST, POST_TITLE).values())
+
+    assert found[0].name == "Quillon"
+    assert found == sorted(found, key=lambda subject: -subject.score)
+
+
+def test_a_surname_is_a_mention_but_no_alias() -> None:
+    quill = subjects(NEWS, NEWS_TITLE)["Marta Quill"]
+
+    assert mentioned_as(quill, NEWS) == ["Marta Quill", "Quill", "Quill"]
+    assert quill.aliases == ()
+
+
+def test_an_acronym_is_a_mention_and_an_alias() -> None:
+    authority = subjects(NEWS, NEWS_TITLE)["Northern Coastal Authority"]
+
+    assert mentioned_as(authority, NEWS) == ["Northern Coastal Authority", *["NCA"] * 4]
+    assert authority.aliases == ("NCA",)
+
+
+def test_a_term_is_found_in_any_case_and_number() -> None:
+    barrier = subjects(POST, POST_TITLE)["write barrier"]
+
+    assert mentioned_as(barrier, POST) == [
+        "write barrier",
+        "write barrier",
+        "Write barriers",
+        "write barrier",
+    ]
+
+
+def test_an_outlet_has_a_page_only_in_a_text_about_it() -> None:
+    assert "Tidewell" in subjects(NEWS, NEWS_TITLE, ["Tidewell"])
+    assert "Owen Abara" not in subjects(NEWS, NEWS_TITLE, ["Owen Abara"])
+
+
+@pytest.mark.parametrize(
+    ("note", "people", "concepts"),
+    [
+        (
+            "Ada Lovelace wrote the first program for the Analytical Engine.",
+            {"Ada Lovelace"},
+            {"Analytical Engine"},
+        ),
+        ("BM25 weighs rare terms above common ones.", set(), {"BM25"}),
+        ("Kubernetes stores its state in etcd.", set(), {"Kubernetes", "etcd"}),
+        ("Zorblax was started by Quenby Oyelaran.", {"Quenby Oyelaran"}, {"Zorblax"}),
+        ("Harmonic analysis predicts tides from summed waves.", set(), {"harmonic analysis"}),
+        ("A shard is a slice of a table.", set(), {"shard"}),
+        ("Raft is a way to agree on a log.", set(), {"Raft"}),
+        ("We ported it from C++ to C# and Node.js.", set(), {"C++", "C#", "Node.js"}),
+        ("I met Dr. Ngozi Okafor in Lisbon on Monday.", {"Ngozi Okafor"}, set()),
+        ("Ann Lee married Tom Lee.", {"Ann Lee", "Tom Lee"}, set()),
+        ("Ann B. Lee spoke first. We thanked Ann Lee.", {"Ann B. Lee"}, set()),
+        ("She works for the Bank of England.", set(), {"Bank of England"}),
+        ("We watched *Gone with the Wind* again.", set(), {"Gone with the Wind"}),
+    ],
+)
+def test_a_note_gives_what_it_names(note: str, people: set[str], concepts: set[str]) -> None:
+    kinds = {name: subject.kind for name, subject in subjects(note, note).items()}
+
+    assert kinds == dict.fromkeys(people, PageKind.PERSON) | dict.fromkeys(
+        concepts, PageKind.CONCEPT
+    )
+
+
+@pytest.mark.parametrize(
+    ("note", "name", "alias"),
+    [
+        ("Lord Kelvin, also known as William Thomson, built it.", "Lord Kelvin", "William Thomson"),
+        ("We split words by byte pair encoding (BPE).", "byte pair encoding", "BPE"),
+        (
+            "It needs a CRDT (conflict-free replicated data type).",
+            "conflict-free replicated data type",
+            "CRDT",
+        ),
+    ],
+)
+def test_stated_names_are_aliases(note: str, name: str, alias: str) -> None:
+    (subject,) = subjects(note).values()
+
+    assert (subject.name, subject.aliases) == (name, (alias,))
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "",
+        "# Only a Heading",
+        "```\nAda Lovelace\n```",
+        "Remember to buy milk and call the dentist on Tuesday.",
+        "This is a test. It is a good day. Things are fine.",
+        "The French chef and the President arrived in January.",
+        "Die Gezeiten werden in Hamburg von Anna Berg mit einem Pegel gemessen.",
+        "潮汐表は毎年NOAAが発行する。",
+    ],
+)
+def test_a_text_that_names_nothing_in_english_gives_nothing(markdown: str) -> None:
+    assert subjects(markdown) == {}
+
+
+def test_a_text_full_of_names_gives_at_most_fourteen() -> None:
+    firms = [f"{start}{end}Soft" for start in "BCDFGH" for end in ("aloo", "imber", "unk", "ext")]
+    markdown = "\n\n".join(
+        f"{firm} is a firm. {firm} sells maps. We like {firm}." for firm in firms
+    )
+
+    assert 5 <= len(subjects(markdown)) <= 14
+
+
+@pytest.mark.parametrize(
+    "piece", ["word ", "a", "Alpha Beta ", "A-", "( ", "Bank of "], ids=str.strip
+)
+def test_one_enormous_line_does_not_hide_what_came_before(piece: str) -> None:
+    assert "Marta Quill" in subjects(f"{NEWS}\n{piece * 200_000}", NEWS_TITLE)
+
+
+def test_the_result_does_not_depend_on_hash_order() -> None:
+    script = (
+        "import sys; from memex.extract.subjects import find_subjects;"
+        "from memex.markup.passages import read_blocks;"
+        "print(find_subjects('Tidewell', read_blocks(sys.argv[1])))"
+    )
+    outputs = {
+        subprocess.check_output(
+            [sys.executable, "-c", script, NEWS + POST], env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        for seed in ("1", "2", "3")
+    }
+
+    assert len(outputs) == 1

@@ -37,6 +37,14 @@ class UntitledError(SourceError):
     """A text has no heading or sentence that could name it."""
 
 
+class DigestError(MemexError):
+    """A digest is not JSON of the right shape."""
+
+
+class ModelError(MemexError):
+    """A language model gave no usable answer."""
+
+
 class NoMemexError(MemexError):
     """There is no memex where one is needed."""
 

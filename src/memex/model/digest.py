@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from memex.model.page import PageKind
 
 LOCAL = "local"
+AGENT = "agent"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +34,41 @@ class Entity:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Contradiction:
+    page: str  # A slug.
+    states: str  # Words on that page.
+    quote: str  # Words of the source that say otherwise.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RelatedPage:
+    """What a writer is shown of a page that the source names."""
+
+    slug: str
+    title: str
+    type: PageKind
+    aliases: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()  # A few of its sentences, as plain text.
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """What a model's calls cost, as its server counted."""
+
+    input: int = 0
+    output: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(self.input + other.input, self.output + other.output)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Digest:
     summary: tuple[Claim, ...] = ()
     key_points: tuple[Claim, ...] = ()
     tags: tuple[str, ...] = ()  # The first is the domain.
     entities: tuple[Entity, ...] = ()  # The most important first.
+    contradictions: tuple[Contradiction, ...] = ()
     written_by: str = LOCAL
+    tokens: Tokens | None = None
     warnings: tuple[str, ...] = ()

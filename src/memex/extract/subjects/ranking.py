@@ -7,6 +7,7 @@ from memex.extract.subjects.candidates import Candidate, gather_candidates
 from memex.extract.subjects.context import Context
 from memex.extract.subjects.features import Features, describe
 from memex.extract.subjects.models import Model
+from memex.extract.subjects.personal_names import could_be_personal, looks_personal
 from memex.extract.subjects.prose import read_prose
 from memex.extract.subjects.variants import LEGAL_FORMS, fold_variants
 from memex.extract.subjects.vetoes import is_eligible
@@ -68,15 +69,23 @@ def _person_threshold(prospect: Prospect) -> float:
     endings = (name.split()[-1].lower() for name in (candidate.name, *candidate.aliases))
     if not LEGAL_FORMS.isdisjoint(endings) or {"and", "&"}.intersection(candidate.key):
         return 1
+    if features.get("share_after_honorific", 0) >= 0.1:
+        return 0.1
     if len(candidate.tokens) > 1:
-        if candidate.entry.has(Trait.PLACE) or "of" in candidate.key:
-            return 0.8
-        return 0.2 if features["looks_personal"] else 0.3 if features["could_be_personal"] else 0.5
-    if candidate.entry.has(Trait.PERSON) and not candidate.entry.has(Trait.COMMON | Trait.PLACE):
-        return 0.25
+        return _full_name_threshold(candidate)
     # As in "a Ford truck", or "at Ford".
-    is_used_as_thing = features.get("share_modifier", 0) + features.get("share_after_in", 0) > 0.15
-    is_only_a_word = candidate.entry.has(Trait.COMMON) and not any(
-        map(features.get, _PERSONAL_CUES)
-    )
-    return 0.8 if is_used_as_thing or is_only_a_word else 0.4
+    if features.get("share_modifier", 0) + features.get("share_after_in", 0) > 0.2:
+        return 0.8
+    if candidate.entry.has(Trait.COMMON | Trait.PLACE):
+        return 0.4 if any(map(features.get, _PERSONAL_CUES)) else 0.8
+    return 0.25 if candidate.entry.has(Trait.PERSON) else 0.35
+
+
+def _full_name_threshold(candidate: Candidate) -> float:
+    first, last = candidate.tokens[0].entry, candidate.tokens[-1].entry
+    ends_in_place = last.has(Trait.PLACE) and not last.has(Trait.SURNAME | Trait.COMMON)
+    if candidate.entry.has(Trait.PLACE) or ends_in_place:
+        return 0.8
+    if looks_personal(candidate.tokens):
+        return 0.2
+    return 0.25 if could_be_personal(candidate.tokens) and not first.has(Trait.COMMON) else 0.5

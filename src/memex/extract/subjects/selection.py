@@ -13,7 +13,7 @@ from memex.language.lexicon import Entry
 _MOST_SUBJECTS = 14
 # Until a text has this many subjects, a lower score will do for a name.
 _FEW_SUBJECTS = 5
-_LENIENCE = 0.6
+_LENIENCE = 0.7
 
 
 def choose(ranked: list[Ranked], threshold: float, outlets: Collection[str] = ()) -> list[Ranked]:
@@ -48,6 +48,6 @@ def _stands_out_in_note(candidate: Candidate) -> bool:
 def _is_shorthand(candidate: Candidate, compounds: list[Candidate]) -> bool:
     """Whether it is only the "pollution" of a text on air pollution."""
     return candidate.is_common_noun and any(
-        compound.key[-1:] == candidate.key and 5 * len(compound.phrases) >= len(candidate.phrases)
+        compound.key[-1:] == candidate.key and 3 * len(compound.phrases) >= len(candidate.phrases)
         for compound in compounds
     )

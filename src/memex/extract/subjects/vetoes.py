@@ -82,7 +82,8 @@ def _is_office(candidate: Candidate) -> bool:
         return True
     if len(tokens) > 1 or head.entry.has(Trait.MOSTLY_SURNAME):
         return all(map(is_honorific, tokens))
-    return is_honorific(head) or (is_title(head) and head.entry.frequency > 3)
+    is_generic = head.entry.frequency > 3 or head.entry.has(Trait.ADJECTIVE)
+    return is_honorific(head) or (is_title(head) and is_generic)
 
 
 def _is_nationality(candidate: Candidate) -> bool:

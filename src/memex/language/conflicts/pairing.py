@@ -1,0 +1,75 @@
+"""Which older sentence each newer one contradicts."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from memex.language.conflicts.clauses import read_clauses
+from memex.language.conflicts.facts import Fact, Topic, Value, facts_of
+from memex.language.conflicts.terms import Entity, read_terms
+from memex.language.conflicts.words import stems_in
+
+_LONGEST_SENTENCE = 600
+# A topic with more values than this is a list or a table, not a dispute.
+_MOST_VALUES = 4
+
+_Stated = dict[Topic, dict[Value, list[int]]]
+
+
+def find_conflicts(
+    older: Sequence[str], newer: Sequence[str], names: Sequence[str]
+) -> list[tuple[int, int]]:
+    """Index pairs (older, newer) of sentences that cannot both be true of the entity `names`.
+
+    The pairs come in the order of `newer`, and no sentence is in two of them.
+    """
+    entity = Entity(names)
+    held = _stated(dict(enumerate(older)), entity)
+    if not held:
+        return []
+    # Parsing is the cost, and most sentences lack the words of every topic that is held.
+    cues = {topic.cues for topic in held}
+    worth_reading = {index: text for index, text in enumerate(newer) if _has_any(cues, text)}
+    disputes = [
+        (new_index, old_index)
+        for topic, values in _stated(worth_reading, entity).items()
+        for old_index, new_index in _disputes(held.get(topic, {}), values)
+    ]
+    pairs: dict[int, int] = {}
+    paired = set()
+    for new_index, old_index in sorted(disputes):
+        if old_index not in pairs and new_index not in paired:
+            pairs[old_index] = new_index
+            paired.add(new_index)
+    return list(pairs.items())
+
+
+def _has_any(cues: set[frozenset[str]], sentence: str) -> bool:
+    return any(map(stems_in(sentence[:_LONGEST_SENTENCE]).issuperset, cues))
+
+
+def _stated(sentences: dict[int, str], entity: Entity) -> _Stated:
+    stated: _Stated = defaultdict(lambda: defaultdict(list))
+    for index, sentence in sentences.items():
+        for topic, value in _read(sentence, entity):
+            stated[topic][value].append(index)
+    return stated
+
+
+def _read(sentence: str, entity: Entity) -> set[Fact]:
+    if len(sentence) > _LONGEST_SENTENCE:
+        return set()
+    clauses = read_clauses(read_terms(sentence, entity))
+    return {fact for clause in clauses for fact in facts_of(clause)}
+
+
+def _disputes(old: dict[Value, list[int]], new: dict[Value, list[int]]) -> list[tuple[int, int]]:
+    if max(len(old), len(new)) > _MOST_VALUES:
+        return []
+    # Where one side states both values, they either go together or are already known to differ.
+    return [
+        pair
+        for old_value in old.keys() - new.keys()
+        for new_value in new.keys() - old.keys()
+        if old_value.excludes(new_value)
+        for pair in zip(old[old_value], new[new_value], strict=False)
+    ]

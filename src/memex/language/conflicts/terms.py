@@ -1,0 +1,177 @@
+"""A sentence as terms: words, and whole names, dates and amounts."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from memex.language.conflicts.amounts import COUNT, Amount, find_amounts
+from memex.language.conflicts.dates import Date, find_dates
+from memex.language.conflicts.words import stem
+from memex.language.lexicon import HONORIFICS, Entry, Tag, Trait, is_role, look_up
+from memex.language.tokens import Token, settle_tags, tokenise
+
+ENTITY_KEY = "<entity>"
+
+_ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
+# An aside that picks out a version or a year is part of the statement.
+_TELLING_ASIDE = re.compile(r" ?\((?:v?\d[\d.]*|(?:in|as of|on|for|except|version) [^()]*)\)")
+_QUOTE_MARKS = re.compile(r"[\"“”«»]")
+_CONTRACTION = re.compile(r"\b(?:(ca)n['’]t|(ca)nnot|(wo)n['’]t)\b|n['’]t\b", re.IGNORECASE)
+_EXPANDED = {"ca": "can not", "wo": "will not", "": " not"}
+_OPENING_PRONOUN = re.compile(r"(?:It|He|She)\b(?!['’])")
+_NAME_LINKS = frozenset("of de da di du van von der la le al bin &".split())
+_LABELLED = frozenset(
+    """version model sheet page chapter section figure table part step phase stage level number no
+    type series season episode volume issue line route room port release build generation""".split()
+)
+
+
+class Kind(Enum):
+    ENTITY = auto()
+    NAME = auto()
+    DATE = auto()
+    AMOUNT = auto()
+    WORD = auto()
+    FUNCTION = auto()  # Grammar words and punctuation.
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    kind: Kind
+    text: str  # Folded.
+    key: str  # Equal for terms that mean the same.
+    tag: Tag
+    value: Date | Amount | None = None
+
+    @property
+    def is_named(self) -> bool:
+        return self.kind in (Kind.ENTITY, Kind.NAME)
+
+
+class Entity:
+    """The thing that the sentences are about, and how a sentence may refer to it."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        plain = {" ".join(_ASIDE.sub("", name).split()) for name in names} - {""}
+        longest_first = sorted(plain, key=len, reverse=True)
+        self._named = _whole_words([re.escape(name) for name in longest_first])
+        heads = {name.split()[-1].lower() for name in plain if " of " not in name}
+        nouns = [re.escape(head) for head in heads if look_up(head).has(Trait.NOUN)]
+        self._described = _whole_words([rf"the (?-i:{noun})(?! of\b)" for noun in nouns])
+
+    def mentions(self, sentence: str) -> list[tuple[int, int]]:
+        """Its names, or failing those "the bridge" for a bridge, or an opening "It"."""
+        found = list(self._named.finditer(sentence)) or list(self._described.finditer(sentence))
+        if not found and (pronoun := _OPENING_PRONOUN.match(sentence)):
+            found = [pronoun]
+        return [match.span() for match in found]
+
+
+def _whole_words(patterns: list[str]) -> re.Pattern[str]:
+    either = "|".join(patterns) or "(?!)"
+    return re.compile(rf"(?<![\w.-])(?:{either})(?![\w+#]|[-.]\w)", re.IGNORECASE)
+
+
+_Piece = tuple[Token, Kind | None, Date | Amount | None]
+_Finder = Callable[[str, int, int], Iterator[tuple[int, int, Date | Amount]]]
+
+
+def read_terms(sentence: str, entity: Entity) -> list[Term]:
+    text = _plain(sentence)
+    pieces: list[_Piece] = []
+    position = 0
+    for start, end in entity.mentions(text):
+        pieces += _pieces(text, position, start, (find_dates, find_amounts))
+        pieces.append((_whole(text, start, end, Tag.NAME), Kind.ENTITY, None))
+        position = end
+    pieces += _pieces(text, position, len(text), (find_dates, find_amounts))
+    for index, (token, kind, _) in enumerate(pieces):
+        if kind is None and _is_name(token, opens_sentence=index == 0):
+            token.tag = Tag.NAME
+            pieces[index] = token, Kind.NAME, None
+    settle_tags([token for token, _, _ in pieces])
+    return _joined([_term(*piece) for piece in pieces])
+
+
+def _plain(sentence: str) -> str:
+    text = _ASIDE.sub(lambda m: m[0] if _TELLING_ASIDE.fullmatch(m[0]) else "", sentence)
+    text = _CONTRACTION.sub(lambda m: _EXPANDED[(m[1] or m[2] or m[3] or "").lower()], text)
+    return " ".join(re.sub("[()]", " ", _QUOTE_MARKS.sub("", text)).split())
+
+
+def _pieces(text: str, start: int, end: int, finders: tuple[_Finder, ...]) -> Iterator[_Piece]:
+    """What the first finder finds, and between those what the others do, and then words."""
+    if not finders:
+        yield from ((token, None, None) for token in tokenise(text, start, end))
+        return
+    for first, last, value in finders[0](text, start, end):
+        yield from _pieces(text, start, first, finders[1:])
+        kind = Kind.DATE if isinstance(value, Date) else Kind.AMOUNT
+        yield _whole(text, first, last, Tag.NUMBER), kind, value
+        start = last
+    yield from _pieces(text, start, end, finders[1:])
+
+
+def _whole(text: str, start: int, end: int, tag: Tag) -> Token:
+    return Token(text[start:end], start, end, text[start:end].lower(), Entry(), tag)
+
+
+def _is_name(token: Token, *, opens_sentence: bool) -> bool:
+    if token.has_inner_capital:
+        return True
+    if not token.is_capitalised or token.tag is Tag.FUNCTION:
+        return False
+    is_ordinary = token.entry.has(Trait.COMMON) and not token.entry.has(Trait.GIVEN_NAME)
+    return not (opens_sentence and is_ordinary)
+
+
+def _term(token: Token, kind: Kind | None, value: Date | Amount | None) -> Term:
+    if kind is Kind.ENTITY:
+        return Term(kind, token.folded, ENTITY_KEY, Tag.NAME)
+    if kind is Kind.NAME:
+        return Term(kind, token.folded, token.folded.replace(".", ""), Tag.NAME)
+    if kind:
+        return Term(kind, token.folded, repr(value), Tag.NUMBER, value)
+    kind = Kind.FUNCTION if token.tag is Tag.FUNCTION else Kind.WORD
+    return Term(kind, token.folded, stem(token.folded), token.tag)
+
+
+def _joined(terms: list[Term]) -> list[Term]:
+    """Make one term of "Ada Byron", and of "Lumen 3", which is not the entity Lumen."""
+    joined: list[Term] = []
+    for term in terms:
+        last = joined[-1] if joined else None
+        if last and term.is_named and _is_title(last):
+            joined[-1] = term
+        elif last and ((last.is_named and term.is_named) or _is_label(last, term)):
+            joined[-1] = _name(last, term)
+        elif term.kind is Kind.NAME and _awaits_rest_of_name(joined):
+            joined[-2:] = [_name(*joined[-2:], term)]
+        else:
+            joined.append(term)
+    return joined
+
+
+def _is_title(term: Term) -> bool:
+    word = term.text.removesuffix(".")
+    if term.kind is Kind.NAME and word in HONORIFICS:
+        return word not in ("mrs", "lady")  # Mrs Reed is not Tom Reed.
+    return term.kind is Kind.NAME and word == "president" and is_role(word)
+
+
+def _is_label(before: Term, term: Term) -> bool:
+    is_bare = isinstance(term.value, Amount) and term.value.dimension == COUNT
+    is_numeral = term.text[0].isdigit() and (is_bare or term.kind is Kind.WORD)
+    return is_numeral and (before.is_named or before.text in _LABELLED)
+
+
+def _awaits_rest_of_name(terms: list[Term]) -> bool:
+    if len(terms) < 2 or terms[-2].kind is not Kind.NAME or terms[-1].text not in _NAME_LINKS:
+        return False
+    return terms[-1].text != "of" or not is_role(terms[-2].text)
+
+
+def _name(*parts: Term) -> Term:
+    text = " ".join(part.text for part in parts)
+    return Term(Kind.NAME, text, text.replace(".", ""), Tag.NAME)

@@ -2,15 +2,19 @@
 
 import datetime
 import os
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
-from memex.errors import SettingsError
+from memex.errors import SettingsError, UsageError
 from memex.limits import Limits
+from memex.model.page import SLUG
 from memex.model.results import (
     AuditResult,
+    Brief,
     Change,
     InitResult,
     SaveResult,
@@ -22,9 +26,14 @@ from memex.model.source import SourceType
 if TYPE_CHECKING:
     import httpx
 
+    from memex.fetch.reader import SourceReader
+    from memex.fetch.request import Request
+    from memex.ingest.writers import Writer
     from memex.store.store import Store
 
-_Result = TypeVar("_Result", AuditResult, InitResult, SaveResult, StatusResult, UndoResult)
+SourceArgument: TypeAlias = str | os.PathLike[str] | bytes
+DigestArgument: TypeAlias = Mapping[str, Any] | str | os.PathLike[str] | bytes
+_Result = TypeVar("_Result", AuditResult, Brief, InitResult, SaveResult, StatusResult, UndoResult)
 
 
 class Memex:
@@ -63,23 +72,22 @@ class Memex:
 
     def save(
         self,
-        source: str | os.PathLike[str] | bytes,
+        source: SourceArgument,
         *,
         title: str | None = None,
         type: str | None = None,
         tags: Iterable[str] = (),
         refresh: bool = False,
+        model: str | None = None,
+        model_url: str | None = None,
+        digest: DigestArgument | None = None,
         dry_run: bool = False,
     ) -> SaveResult:
         """Save a URL, a file or some text, and link it into the wiki.
 
         A string is told apart as on the command line. A `Path` is always a file, and bytes are
-        always the text itself.
+        always the text itself. `digest` is a mapping, the path of a JSON file, or JSON as bytes.
         """
-        from contextlib import closing
-
-        from memex.fetch.reader import SourceReader
-        from memex.fetch.request import interpret, text_request
         from memex.ingest.save import SaveOptions, save
 
         if type is not None and type not in tuple(SourceType):
@@ -88,18 +96,59 @@ class Memex:
             )
         options = SaveOptions(
             date=self._date(),
+            writer=self._writer(model, model_url, digest),
             title=title,
             type=SourceType(type) if type else None,
             tags=[tags] if isinstance(tags, str) else list(tags),
             refresh=refresh,
             dry_run=dry_run,
         )
-        request = (
-            text_request(source, self._limits) if isinstance(source, bytes) else interpret(source)
-        )
         store = self._store(must_exist=False)
-        with closing(SourceReader(self._limits, self._transport)) as reader:
-            return _with_notices(save(store, reader, request, options), store)
+        with self._reader() as reader:
+            return _with_notices(save(store, reader, self._request(source), options), store)
+
+    def brief(
+        self, source: SourceArgument, *, title: str | None = None, refresh: bool = False
+    ) -> Brief:
+        """What an agent needs to write the digest of a source, or of a saved source's slug."""
+        from memex.ingest.brief import brief, brief_of_slug
+
+        store = self._store(must_exist=False)
+        is_slug = isinstance(source, str) and re.fullmatch(SLUG, source)
+        if is_slug and (saved := brief_of_slug(store, str(source))):
+            return _with_notices(saved, store)
+        with self._reader() as reader:
+            result = brief(store, reader, self._request(source), title=title, refresh=refresh)
+        return _with_notices(result, store)
+
+    def enrich(
+        self,
+        *slugs: str,
+        all: bool = False,
+        model: str | None = None,
+        model_url: str | None = None,
+        digest: DigestArgument | None = None,
+        dry_run: bool = False,
+        progress: Callable[[SaveResult], None] | None = None,
+    ) -> SaveResult:
+        """Rewrite what memex wrote from saved sources. People's words are left alone.
+
+        With several sources, one that fails does not stop the rest: the status is then "failed",
+        and `progress` is called with the result of each.
+        """
+        from memex.ingest.enrich import enrich
+
+        if all == bool(slugs):
+            raise UsageError("Say which sources to enrich.", "Give their slugs or --all, not both.")
+        if digest is not None and len(slugs) != 1:
+            raise UsageError("A digest is of one source.", "Give one slug with --digest.")
+        writer = self._writer(model, model_url, digest)
+        if not (writer.digest or writer.endpoint):
+            raise UsageError("Nobody is named to do the writing.", "Give --model or --digest.")
+        store = self._store()
+        chosen = None if all else slugs
+        result = enrich(store, chosen, writer, self._date(), dry_run=dry_run, progress=progress)
+        return _with_notices(result, store)
 
     def audit(self) -> AuditResult:
         """Check the wiki's structure. No tracked file changes."""
@@ -134,6 +183,25 @@ class Memex:
         if must_exist:
             store.require_memex()
         return store
+
+    def _request(self, source: SourceArgument) -> "Request":
+        from memex.fetch.request import interpret, text_request
+
+        return (
+            text_request(source, self._limits) if isinstance(source, bytes) else interpret(source)
+        )
+
+    def _reader(self) -> "closing[SourceReader]":
+        from memex.fetch.reader import SourceReader
+
+        return closing(SourceReader(self._limits, self._transport))
+
+    def _writer(
+        self, model: str | None, url: str | None, digest: DigestArgument | None
+    ) -> "Writer":
+        from memex.ingest.writers import choose_writer
+
+        return choose_writer(model, url, digest, self._limits, self._transport)
 
     def _date(self) -> str:
         return f"{self._today():%Y-%m-%d}"

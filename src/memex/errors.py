@@ -1,5 +1,10 @@
 """The one tree of errors that memex raises on purpose."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memex.model.digest import Tokens
+
 
 class MemexError(Exception):
     """Something failed, and nothing was lost. `message` is the cause and `hint` the next step."""
@@ -15,6 +20,10 @@ class MemexError(Exception):
 
 class SettingsError(MemexError):
     """An argument, an environment variable or `memex.toml` holds a value that cannot be used."""
+
+
+class UsageError(MemexError):
+    """Arguments were given that do not go together."""
 
 
 class SourceError(MemexError):
@@ -42,7 +51,11 @@ class DigestError(MemexError):
 
 
 class ModelError(MemexError):
-    """A language model gave no usable answer."""
+    """A language model gave no usable answer. `tokens` are those that it spent all the same."""
+
+    def __init__(self, message: str, hint: str, tokens: "Tokens | None" = None) -> None:
+        super().__init__(message, hint)
+        self.tokens = tokens
 
 
 class NoMemexError(MemexError):

@@ -3,6 +3,8 @@
 import click
 
 from memex.cli.audit import audit
+from memex.cli.brief import brief
+from memex.cli.enrich import enrich
 from memex.cli.init import init
 from memex.cli.options import memex_option
 from memex.cli.save import save
@@ -11,7 +13,7 @@ from memex.cli.undo import undo
 
 
 @click.group(
-    commands=[audit, init, save, status, undo],
+    commands=[audit, brief, enrich, init, save, status, undo],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @memex_option

@@ -1,10 +1,13 @@
 """The options that commands share."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from memex.api import Memex
+from memex.cli import output
+from memex.limits import Limits
 
 _ROOT = "memex.root"
 
@@ -27,6 +30,30 @@ memex_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the diff; write nothing.")
+refresh_option = click.option(
+    "--refresh", is_flag=True, help="Read a saved source again, in case it has changed."
+)
+title_option = click.option("--title", help="Use this title instead of the source's own.")
+model_option = click.option(
+    "--model",
+    help="Have a model write: openai:NAME, ollama:NAME or anthropic:NAME. By default"
+    " $MEMEX_MODEL; `local` uses none.",
+)
+model_url_option = click.option("--model-url", metavar="URL", help="The model's address.")
+digest_option = click.option(
+    "--digest", metavar="FILE", help="Apply an agent's digest (see `brief`); - is standard input."
+)
+
+
+def given_or_piped(argument: str) -> str | bytes:
+    """One byte past the limit is enough for the refusal, however much more would come."""
+    if argument != "-":
+        return argument
+    if sys.stdin is None:
+        return b""
+    if sys.stdin.isatty():
+        output.say("Paste the text, then press Ctrl-D on an empty line.", err=True)
+    return sys.stdin.buffer.read(Limits.from_environment().max_download_bytes + 1)
 
 
 def open_memex(root: Path | None = None) -> Memex:

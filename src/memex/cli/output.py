@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from memex.errors import MemexError
+from memex.errors import MemexError, UsageError
 from memex.text import one_line, printable
 
 
@@ -47,7 +47,7 @@ def scaffold_message(root: object, schema: str | None, *, dry_run: bool) -> str:
 
 @contextmanager
 def failures_reported(as_json: bool, blank: Mapping[str, object] | None = None) -> Iterator[None]:
-    """Turn a known error into its cause, a next step and exit status 1."""
+    """Turn a known error into its cause, a next step and an exit status."""
     try:
         yield
     except MemexError as error:
@@ -55,4 +55,4 @@ def failures_reported(as_json: bool, blank: Mapping[str, object] | None = None) 
             print_json({**(blank or {}), "status": "failed", "error": str(error)})
         say(f"Error: {one_line(error.message)}", err=True, colour="red")
         say(one_line(error.hint), err=True)
-        raise click.exceptions.Exit(1) from error
+        raise click.exceptions.Exit(2 if isinstance(error, UsageError) else 1) from error

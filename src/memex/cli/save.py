@@ -5,18 +5,32 @@ from functools import partial
 import click
 
 from memex.cli import output
-from memex.cli.options import dry_run_option, json_option, memex_option, open_memex
+from memex.cli.options import (
+    digest_option,
+    dry_run_option,
+    given_or_piped,
+    json_option,
+    memex_option,
+    model_option,
+    model_url_option,
+    open_memex,
+    refresh_option,
+    title_option,
+)
+from memex.cli.report import print_report
 from memex.errors import UntitledError
-from memex.limits import Limits
+from memex.model.digest import LOCAL
 from memex.model.results import SaveResult, SaveStatus
 from memex.model.source import SourceType
 
-_QUOTES_ONLY = "With no model, memex only quotes its sources; it never puts them in its own words."
+_QUOTES_ONLY = (
+    "With no model, memex only quotes its sources. For prose in its own words, see `memex enrich`."
+)
 
 
 @click.command()
 @click.argument("source")
-@click.option("--title", help="Use this title instead of the source's own.")
+@title_option
 @click.option(
     "--type",
     "source_type",
@@ -24,7 +38,10 @@ _QUOTES_ONLY = "With no model, memex only quotes its sources; it never puts them
     help="Use this type instead of guessing.",
 )
 @click.option("--tag", "tags", multiple=True, help="Add a tag. The first one is the domain.")
-@click.option("--refresh", is_flag=True, help="Store a saved source again if it has changed.")
+@refresh_option
+@model_option
+@model_url_option
+@digest_option
 @dry_run_option
 @json_option
 @memex_option
@@ -34,6 +51,9 @@ def save(
     source_type: str | None,
     tags: tuple[str, ...],
     refresh: bool,
+    model: str | None,
+    model_url: str | None,
+    digest: str | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
@@ -47,11 +67,20 @@ def save(
       memex save notes/tides.md --tag oceanography
       pbpaste | memex save - --title "Tide tables"
     """
+    if source == digest == "-":
+        raise click.UsageError("Standard input can be the source or the digest, not both.")
     with output.failures_reported(as_json, asdict(SaveResult(status=SaveStatus.FAILED))):
         memex = open_memex()
-        given = _standard_input() if source == "-" else source
         run = partial(
-            memex.save, given, type=source_type, tags=tags, refresh=refresh, dry_run=dry_run
+            memex.save,
+            given_or_piped(source),
+            type=source_type,
+            tags=tags,
+            refresh=refresh,
+            model=model,
+            model_url=model_url,
+            digest=None if digest is None else given_or_piped(digest),
+            dry_run=dry_run,
         )
         try:
             result = run(title=title)
@@ -67,28 +96,8 @@ def save(
     elif result.advice:
         output.say(result.advice)
     else:
-        _report(result, dry_run)
-
-
-def _standard_input() -> bytes:
-    """One byte past the limit is enough for the refusal, however much more would come."""
-    if sys.stdin is None:
-        return b""
-    if sys.stdin.isatty():
-        output.say("Paste the text, then press Ctrl-D on an empty line.", err=True)
-    return sys.stdin.buffer.read(Limits.from_environment().max_download_bytes + 1)
-
-
-def _report(result: SaveResult, dry_run: bool) -> None:
-    output.print_diff(result.diff)
-    output.say(f"{'Would save' if dry_run else 'Saved'} {result.type}: {result.title}")
-    output.print_field("Raw file", [result.raw or ""])
-    output.print_field("Created", result.created or ["none"])
-    output.print_field("Updated", result.updated or ["none"])
-    output.print_field("Domains", [", ".join(result.domains)])
-    output.print_field("Backlinks", [f"{result.backlinks} added"])
-    output.print_field("Contradictions", result.contradictions or ["none"])
-    if dry_run:
-        output.say("Nothing was written.")
-    elif result.scaffolded:
-        output.say(_QUOTES_ONLY)
+        print_report(
+            result, f"{'Would save' if dry_run else 'Saved'} {result.type}: {result.title}"
+        )
+        if result.scaffolded and result.written_by == LOCAL and not dry_run:
+            output.say(_QUOTES_ONLY)

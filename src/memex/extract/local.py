@@ -1,48 +1,102 @@
 """The extractor that needs no model. It only quotes, since it could not paraphrase truthfully."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from memex.extract.portraits import Portraitist
-from memex.extract.sentences import centrality, read_sentences
-from memex.extract.subjects import Subject, find_subjects
-from memex.extract.summary import summarise
+from memex.extract.sentences import Sentence, Standing, centrality, read_sentences
+from memex.extract.subjects import Mention, Subject, find_subjects
+from memex.extract.summary import FEWEST_POINTS, MOST_POINTS, summarise
 from memex.language.domains import domains_of
+from memex.language.names import short_names
 from memex.language.sentences import is_english
 from memex.markup.evidence import Evidence
+from memex.markup.literals import Span
 from memex.model.digest import Claim, Digest, Entity
+from memex.model.page import PageKind
 from memex.model.source import Source
 
 _NOT_ENGLISH = (
     "This source does not seem to be in English, the one language that the local extractor reads."
-    " It got its source page and links to known names, but no new pages."
+    " It got its source page and links to known names, but no new pages. `memex enrich` with a"
+    " model can add them."
 )
 
 
 class LocalExtractor:
-    def __init__(self, source: Source, evidence: Evidence) -> None:
-        self._source = source
-        self._evidence = evidence
-        self._sentences = read_sentences(evidence.blocks)
-        self._centrality = centrality(self._sentences)
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.evidence = Evidence(source.text)
 
     def digest(self) -> Digest:
-        source, evidence = self._source, self._evidence
-        summary, points = summarise(source.title, self._sentences, self._centrality)
-        outlets = [name for name in (source.site, source.author) if name]
-        is_readable = is_english(evidence.running_text or evidence.text)
-        subjects = (
-            find_subjects(source.title, evidence.blocks, outlet_names=outlets)
-            if is_readable
-            else []
-        )
-        return Digest(
-            summary=tuple(Claim(sentence.text) for sentence in summary),
-            key_points=tuple(Claim(sentence.text) for sentence in points),
-            tags=tuple(domains_of(source.title, evidence.text)),
-            entities=tuple(self.describe(subjects)),
-            warnings=() if is_readable else (_NOT_ENGLISH,),
+        if not self.can_read:
+            return replace(self._outline, warnings=(_NOT_ENGLISH,))
+        outlets = [name for name in (self.source.site, self.source.author) if name]
+        subjects = find_subjects(self.source.title, self.evidence.blocks, outlet_names=outlets)
+        return replace(self._outline, entities=tuple(self.describe(subjects)))
+
+    def complete(self, digest: Digest) -> Digest:
+        """Fill with quotations what another writer left out, or lost to the verifier."""
+        quoted = {claim.quote for claim in digest.key_points}
+        spare = [claim for claim in self._outline.key_points if claim.quote not in quoted]
+        points = (*digest.key_points, *spare[: max(FEWEST_POINTS - len(digest.key_points), 0)])
+        return replace(
+            digest,
+            summary=digest.summary or self._outline.summary,
+            key_points=points[:MOST_POINTS],
+            tags=(*digest.tags, *self._outline.tags[:1]),
+            entities=tuple(filled for entity in digest.entities for filled in self._filled(entity)),
         )
 
     def describe(self, subjects: Sequence[Subject]) -> list[Entity]:
         """What the source says of each subject. One that no sentence speaks of is left out."""
         return Portraitist(self._sentences, self._centrality).portray(subjects)
+
+    def subject(self, name: str, kind: PageKind, spans: Iterable[Span]) -> Subject:
+        """A subject that was found by other means, at these places in the evidence's text."""
+        mentions = tuple(Mention(*self.evidence.locate(span)) for span in spans)
+        return Subject(name=name, kind=kind, aliases=(), mentions=mentions, score=0)
+
+    def sentences_naming(self, names: Iterable[str]) -> list[str]:
+        pattern = _any_of(names)
+        usable = (s for s in self._sentences if s.standing is not Standing.SCRAP)
+        return [sentence.text for sentence in usable if pattern.search(sentence.text)]
+
+    @cached_property
+    def can_read(self) -> bool:
+        return is_english(self.evidence.running_text or self.evidence.text)
+
+    @cached_property
+    def _sentences(self) -> list[Sentence]:
+        return read_sentences(self.evidence.blocks)
+
+    @cached_property
+    def _centrality(self) -> list[float]:
+        return centrality(self._sentences)
+
+    @cached_property
+    def _outline(self) -> Digest:
+        summary, points = summarise(self.source.title, self._sentences, self._centrality)
+        return Digest(
+            summary=tuple(Claim(sentence.text) for sentence in summary),
+            key_points=tuple(Claim(sentence.text) for sentence in points),
+            tags=tuple(domains_of(self.source.title, self.evidence.text) if self.can_read else ()),
+        )
+
+    def _filled(self, entity: Entity) -> Iterator[Entity]:
+        if entity.says_something:
+            yield entity
+            return
+        short = short_names(entity.name) if entity.type is PageKind.PERSON else []
+        spans = (
+            Span(*m.span()) for m in _any_of([*entity.names, *short]).finditer(self.evidence.text)
+        )
+        for found in self.describe([self.subject(entity.name, entity.type, spans)]):
+            yield replace(found, aliases=entity.aliases, related=entity.related)
+
+
+def _any_of(names: Iterable[str]) -> re.Pattern[str]:
+    spellings = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.compile(rf"(?<!\w)(?:{spellings})s?(?!\w)", re.IGNORECASE)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from memex.language import lexicon
-from memex.language.names import WORD, word_key
+from memex.language.names import WORD
+from memex.language.repeats import content_keys
 from memex.language.sentences import sentence_spans
 from memex.markup.passages import Block, BlockKind, Style
 from memex.text import shorten
@@ -75,8 +76,7 @@ class Sentence:
 
     def repeats(self, others: Iterable["Sentence"]) -> bool:
         return any(
-            self.text == other.text
-            or len(self.keys & other.keys) > _NEAR_REPEAT * max(len(self.keys | other.keys), 1)
+            len(self.keys & other.keys) > _NEAR_REPEAT * len(self.keys | other.keys)
             for other in others
         )
 
@@ -95,11 +95,6 @@ def read_sentences(blocks: Sequence[Block]) -> list[Sentence]:
             if keys := content_keys(words):
                 sentences.append(Sentence(words, number, start, len(sentences), standing, keys))
     return sentences
-
-
-def content_keys(text: str) -> frozenset[str]:
-    words = WORD.findall(text)
-    return frozenset(word_key(word) for word in words if not lexicon.is_function_word(word))
 
 
 def centrality(sentences: Sequence[Sentence]) -> list[float]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from memex.extract.sentences import Sentence, Standing, content_keys
+from memex.extract.sentences import Sentence, Standing
+from memex.language.repeats import content_keys
 
 FEWEST_POINTS = 3
 MOST_POINTS = 7

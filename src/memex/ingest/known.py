@@ -1,52 +1,72 @@
-"""Subjects that have a page already, and that the extractor, which knows no memex, passed over."""
+"""What the memex knows that an extractor, which reads one source alone, could not."""
 
-from bisect import bisect_right
-from itertools import accumulate
-
-from memex.extract.subjects import Mention, Subject
+from memex.extract.local import LocalExtractor
+from memex.language import lexicon
+from memex.language.conflicts import find_conflicts
 from memex.language.names import Usage, is_everyday_word, name_key
-from memex.markup.evidence import Evidence
-from memex.model.digest import Digest
+from memex.markup.pages import Page
+from memex.model.digest import Contradiction, Digest, Entity
 from memex.model.page import PageInfo, PageKind
 from memex.model.view import WikiView
 from memex.plan.identity import find_page
-from memex.wiki.mentions import MentionFinder
+from memex.wiki.keys import spoken_names
+from memex.wiki.mentions import with_surnames
+from memex.wiki.statements import statements
+from memex.wiki.survey import Survey
 from memex.wiki.usage import page_usage
 
 # With the source's own page, a save then touches fifteen at most.
 _MOST_SUBJECTS = 14
 _SHORT_TEXT = 1_000
-_CHARACTERS_READ = 100_000
+_PAGES_COMPARED = 30
 
 
-def known_subjects(view: WikiView, title: str, evidence: Evidence, digest: Digest) -> list[Subject]:
-    """Those that the source dwells on. A name dropped in passing gets a link, but no claims."""
-    text = evidence.text[:_CHARACTERS_READ]
-    starts = [0, *accumulate(len(block.text) + 1 for block in evidence.blocks)]
-    finder = MentionFinder(view)
-    found: dict[PageInfo, list[Mention]] = {}
+def known_subjects(
+    view: WikiView, survey: Survey, extractor: LocalExtractor, digest: Digest
+) -> list[Entity]:
+    """Pages that the source dwells on. A name dropped in passing gets a link, but no claims."""
+    text = extractor.evidence.text
+    proposed = {find_page(view, entity, extractor.evidence) for entity in digest.entities}
     # A name that this source gives to one of its own subjects means that subject here.
     taken = {name_key(name) for entity in digest.entities for name in entity.names}
-    for mention in finder.find(text, None):
-        if name_key(text[slice(*mention.span)]) in taken:
-            continue
-        block = bisect_right(starts, mention.span.start) - 1
-        start, end = (offset - starts[block] for offset in mention.span)
-        found.setdefault(mention.page, []).append(Mention(block, start, end))
-    in_title = {mention.page for mention in finder.find(title, None)}
-    proposed = {find_page(view, entity, evidence) for entity in digest.entities}
+    subjects = []
+    for page, spans in survey.mentions.items():
+        spans = [span for span in spans if name_key(text[slice(*span)]) not in taken]
+        spans = with_surnames(page, text, spans)
+        needed = 1 if page in survey.in_title else _mentions_needed(view, page, len(text))
+        if page not in proposed and needed and len(spans) >= needed:
+            subjects.append(extractor.subject(page.title, page.kind, spans))
+    return extractor.describe(subjects[: max(_MOST_SUBJECTS - len(digest.entities), 0)])
 
-    def is_dwelt_on(page: PageInfo) -> bool:
-        if is_everyday_word(page.title) and page_usage(view, page, page.title) is not Usage.PROPER:
-            return page in in_title  # "Model" means something else in every source.
-        is_brief = len(text) < _SHORT_TEXT or page.kind is PageKind.PERSON
-        return page in in_title or len(found[page]) >= (1 if is_brief else 2)
 
-    pages = [
-        page for page in found if page.is_entity and page not in proposed and is_dwelt_on(page)
-    ]
-    pages.sort(key=lambda page: -len(found[page]))
-    return [
-        Subject(name=page.title, kind=page.kind, aliases=(), mentions=tuple(found[page]), score=0)
-        for page in pages[: max(_MOST_SUBJECTS - len(digest.entities), 0)]
-    ]
+def is_common_noun(view: WikiView, page: PageInfo) -> bool:
+    return is_everyday_word(page.title) and page_usage(view, page, page.title) is not Usage.PROPER
+
+
+def clear_contradictions(
+    view: WikiView, survey: Survey, extractor: LocalExtractor, own_slug: str | None
+) -> list[Contradiction]:
+    """Where the source says what a page says, but with another number, date or name, or a "not"."""
+    found: dict[str, Contradiction] = {}
+    for page in list(survey.mentions)[:_PAGES_COMPARED] if extractor.can_read else ():
+        said = statements(Page(view.read(page.path) or ""))
+        others = (each for each in said if own_slug is None or each.source != own_slug)
+        older = [sentence for statement in others for sentence in statement.sentences()]
+        names = spoken_names(page)
+        newer = extractor.sentences_naming(names)
+        for old, new in find_conflicts(older, newer, names):
+            # One sentence is often quoted on several pages, and one callout is enough.
+            found.setdefault(
+                newer[new], Contradiction(page=page.slug, states=older[old], quote=newer[new])
+            )
+    return list(found.values())
+
+
+def _mentions_needed(view: WikiView, page: PageInfo, length: int) -> int | None:
+    if is_common_noun(view, page):
+        return None  # "Model" means something else in every source.
+    if length < _SHORT_TEXT:
+        return 1
+    if page.kind is PageKind.PERSON:
+        return 2
+    return 5 if lexicon.is_place(page.title) else 3

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memex.markup.claims import find_quotations
+from memex.markup.claims import find_claims
 from memex.markup.evidence import Evidence
 from memex.markup.pages import Page
 from memex.model.page import PageInfo, PageKind
@@ -52,9 +52,7 @@ def _bereft_page(view: WikiView, source: Source, evidence: Evidence) -> PageInfo
         if info.kind is not PageKind.SOURCE or current_raw(view, info):
             continue
         page = Page(view.read(info.path) or "")
-        quotations = [
-            quotation.words for quotation in find_quotations(page) if not quotation.source
-        ]
+        quotations = [claim.quote for claim in find_claims(page) if not claim.source]
         if quotations and all(map(evidence.holds, quotations)):
             return info
     return None

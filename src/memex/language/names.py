@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from memex.language import lexicon
 from memex.text import UNSPACED, unaccented
@@ -21,6 +22,10 @@ _IRREGULAR = {
     "criteria": "criterion", "indices": "index", "matrices": "matrix", "mice": "mouse",
     "news": "news", "phenomena": "phenomenon", "vertices": "vertex", "women": "woman",
 }  # fmt: skip
+_ENDINGS = (
+    ("isation", "ization"), ("ised", "ized"), ("iser", "izer"), ("ising", "izing"),
+    ("our", "or"), ("tre", "ter"), ("ogue", "og"), ("ence", "ense"), ("elling", "eling"),
+)  # fmt: skip
 _SUFFIXES = ("Jr", "Sr", "II", "III", "IV")
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or the to via with".split())
 
@@ -35,7 +40,7 @@ class Usage(StrEnum):
 
 @lru_cache(maxsize=50_000)
 def word_key(word: str) -> str:
-    """A word folded for case, accents and number. It need not be a word itself."""
+    """A word folded for case, accents, number and spelling. It need not be a word itself."""
     if _ACRONYM.fullmatch(word):
         return word.removesuffix("s").replace(".", "").casefold()
     key = unaccented(word).casefold()
@@ -44,15 +49,32 @@ def word_key(word: str) -> str:
     if len(key) > 3 and word.endswith("s"):
         key = re.sub(r"(?<=[ye])sis$", "se", key)
         key = key if key.endswith(("ss", "us", "is")) else key.removesuffix("s")
-    return re.sub(r"(?<=..)ie$", "y", re.sub(r"(?<=.)(ss|us|x|ch|sh)e$", r"\1", key))
+    return re.sub(r"(?<=..)ie$", "y", re.sub(r"(?<=.)(ss|us|x|ch|sh)e$", r"\1", _american(key)))
 
 
-def word_forms(word: str) -> set[str]:
-    """Spellings to search for, among which are the word's singular and its plural."""
-    key = word_key(word)
-    stems = {word, key, f"{key}e", f"{key[:-1]}ie", f"{key[:-1]}is"}
+def searchable_forms(name: str) -> Iterator[str]:
+    """Spellings to search for. Among them are the plural, the singular and the British one."""
+    *leading, last = name_words(name) or [""]
+    key = word_key(last)
+    stems = {last, key, f"{key}e", f"{key[:-1]}ie", f"{key[:-1]}is", _british(key)}
     irregular = {plural for plural, singular in _IRREGULAR.items() if singular == key}
-    return stems | {f"{stem}s" for stem in stems} | irregular
+    starts = {" ".join(map(respell, leading)) for respell in (str, _american, _british)}
+    for form in stems | {f"{stem}s" for stem in stems} | irregular if last else ():
+        yield from (f"{start} {form}" for start in starts)
+
+
+def _american(word: str) -> str:
+    for british, american in _ENDINGS:
+        if word.endswith(british) and len(word) >= len(british) + 3:
+            return word.removesuffix(british) + american
+    return word
+
+
+def _british(word: str) -> str:
+    for british, american in _ENDINGS:
+        if word.endswith(american):
+            return word.removesuffix(american) + british
+    return word
 
 
 def name_words(name: str) -> list[str]:
@@ -136,3 +158,23 @@ def short_names(person: str) -> list[str]:
     """What a text calls a person once it has introduced them: the surname."""
     words = [word for word in person.replace(",", " ").split() if word.rstrip(".") not in _SUFFIXES]
     return words[-1:] if len(words) > 1 else []
+
+
+class PersonalName(NamedTuple):
+    """Folded. An initial is a given name of one letter."""
+
+    given: tuple[str, ...]
+    surname: str
+    suffix: str
+
+
+def personal_name(name: str) -> PersonalName:
+    words = re.findall(r"[^\s.,]+", unaccented(name))
+    suffix = words.pop() if len(words) > 1 and words[-1] in _SUFFIXES else ""
+    *given, surname = [word.casefold() for word in words] or [""]
+    return PersonalName(tuple(given), surname, suffix)
+
+
+def initials(name: str) -> str:
+    words = [word for word in name_words(name) if word not in _SMALL_WORDS]
+    return "".join(word[0] for word in words).casefold() if len(words) > 1 else ""

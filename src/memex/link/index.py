@@ -1,12 +1,11 @@
 """Keeping the index in step with the pages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from memex.language.definitions import find_definition
-from memex.language.names import short_names
 from memex.language.sentences import sentence_spans
-from memex.markup.claims import find_quotations
+from memex.markup.claims import find_claims
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.index import (
     STUBS,
@@ -25,7 +24,7 @@ from memex.model.source import SourceType
 from memex.model.view import WikiView
 from memex.text import counted
 from memex.wiki.draft import Draft
-from memex.wiki.keys import names_of
+from memex.wiki.keys import spoken_names
 from memex.wiki.sources import raw_files_of
 
 _PLAIN_FACT = re.compile(r"in \d+ sources?|concept|person")
@@ -40,7 +39,7 @@ def full_index(view: WikiView, date: str) -> str:
     return str(index)
 
 
-def update_index(draft: Draft, touched: Iterable[PageInfo], date: str) -> None:
+def update_index(draft: Draft, touched: Sequence[PageInfo], date: str) -> None:
     """Add or refresh the rows of these pages. In a person's row, only the date changes."""
     index = Index(draft.read(layout.INDEX) or "")
     additions = []
@@ -56,7 +55,8 @@ def update_index(draft: Draft, touched: Iterable[PageInfo], date: str) -> None:
     _add(index, additions)
     if additions:
         index.drop_if_empty(STUBS)
-    index.set_date(date)
+    if touched:
+        index.set_date(date)
     draft.write(layout.INDEX, str(index))
 
 
@@ -113,11 +113,18 @@ def _source_fact(view: WikiView, page: PageInfo) -> str:
 def _defining_phrase(view: WikiView, info: PageInfo) -> str | None:
     page = Page(view.read(info.path) or "")
     start, end = page.opening
-    quoted = next((q.words for q in find_quotations(page) if start <= q.line.start < end), None)
-    opening = quoted or visible_text(page.text[start:end].strip()[:1000])
+    claimed = next((c.words for c in find_claims(page) if start <= c.line.start < end), None)
+    opening = claimed or visible_text(page.text[start:end].strip()[:1000])
     is_person = info.kind is PageKind.PERSON
-    names = [*names_of(info), *(short_names(info.title) if is_person else ())]
-    for first, last in sentence_spans(opening)[:2]:
-        if definition := find_definition(opening[first:last], names, is_person=is_person):
+    names = spoken_names(info)
+    sentences = [opening[first:last] for first, last in sentence_spans(opening)[:2]]
+    # People and models often leave the subject out: "A method that predicts tides."
+    implied = [
+        f"{info.title} is {re.sub(r'^(An?|The) ', lambda m: m[0].lower(), s)}"
+        for s in sentences[:1]
+    ]
+    is_quotation = page.text[start:end].lstrip().startswith('"')
+    for sentence in sentences if is_quotation else sentences + implied:
+        if definition := find_definition(sentence, names, is_person=is_person):
             return definition.within(room_for_description(info))
     return None

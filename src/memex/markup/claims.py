@@ -1,34 +1,57 @@
-"""Quotations on a page: how they are written, and how they are found again."""
+"""Claims on a page: how they are written, found again and taken out."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memex.markup.escape import escape
+from memex.markup.evidence import Evidence
 from memex.markup.literals import Span
 from memex.markup.pages import Page
 from memex.markup.refs import REF, Ref, visible_text
+from memex.markup.splice import insert_lines, remove_lines
+from memex.text import one_line
 
 _BULLET = r"[ \t]*[-*+][ \t]+"
 GROUP_HEAD = re.compile(rf"^{_BULLET}(?=\[REF:mx-source:){REF.pattern}.*:[ \t]*$", re.MULTILINE)
 BARE_ROW = re.compile(rf"^{_BULLET}{REF.pattern}[ \t]*$", re.MULTILINE)
 _QUOTATION = re.compile(
-    rf'(?P<lead>{_BULLET}|\[\^[^\]\s]+\]:[ \t]*|)"(?P<words>.+)"(?: — {REF.pattern})?[ \t]*'
+    rf'(?:{_BULLET}|\[\^(?P<label>[^\]\s]+)\]:[ \t]*|)"(?P<words>.+)"(?: — {REF.pattern})?[ \t]*'
 )
+_FOOTNOTED = re.compile(rf"(?:{_BULLET})?(?P<words>.+)\[\^(?P<label>[0-9a-f]{{6}})\][ \t]*")
+_OPENS_A_BLOCK = re.compile(r"[#>+=|~-]|\d{1,9}(?=[.)])")
+_INDENTED = re.compile(r"(?:[ \t]*\n)*[ \t]+\S")
 _LINE = re.compile(r".*\n|.+")
 
 
 @dataclass(frozen=True, slots=True)
-class Quotation:
-    """A line of a page that is a quotation and nothing else."""
+class WrittenClaim:
+    """A line that is one quotation, or one claim with a footnote that quotes."""
 
     markdown: str
-    source: str | None  # The slug that it cites, itself or through its group.
+    source: str | None  # The slug that it cites: itself, or through its group or footnote.
     line: Span
+    label: str | None = None
+    footnote: "WrittenClaim | None" = None
 
     @property
     def words(self) -> str:
         return visible_text(self.markdown)
+
+    @property
+    def quote(self) -> str:
+        return (self.footnote or self).words
+
+    def is_ours(self, versions: Sequence[Evidence]) -> bool:
+        """Whether it is still as memex wrote it. If not, it is a person's."""
+        if self.footnote:
+            return self.label == label_for(self.words)
+        return any(version.holds(self.words) for version in versions)
+
+
+def label_for(words: str) -> str:
+    return hashlib.sha256(one_line(words).encode()).hexdigest()[:6]
 
 
 def quoted(markdown: str) -> str:
@@ -37,8 +60,9 @@ def quoted(markdown: str) -> str:
     return '"' + opened.replace('"', "”") + '"'
 
 
-def lone_quotation(markdown: str, source: Ref) -> str:
-    return f"{quoted(markdown)} — {source}"
+def lone_quotation(markdown: str, source: Ref | None) -> str:
+    """A source's own page needs no REF."""
+    return f"{quoted(markdown)} — {source}" if source else quoted(markdown)
 
 
 def quotation_group(source: Ref, byline: str, quotations: Sequence[str]) -> list[str]:
@@ -47,7 +71,55 @@ def quotation_group(source: Ref, byline: str, quotations: Sequence[str]) -> list
     return [f"- {source}, {escape(byline)}:", *rows] if rows else []
 
 
-def find_quotations(page: Page) -> Iterator[Quotation]:
+def footnoted(words: str, quotation: str, source: Ref | None) -> tuple[str, str]:
+    """A claim in a writer's own words, and the footnote that backs it."""
+    markdown, label = escape(words), label_for(words)
+    if opener := _OPENS_A_BLOCK.match(markdown):
+        position = opener.end() if opener[0].isdigit() else 0
+        markdown = f"{markdown[:position]}\\{markdown[position:]}"
+    cited = replace(source, display="") if source else None
+    return f"{markdown}[^{label}]", f"[^{label}]: {lone_quotation(quotation, cited)}"
+
+
+def add_footnotes(text: str, footnotes: Sequence[str]) -> str:
+    page = Page(text)
+    lacking = [note for note in dict.fromkeys(footnotes) if note.partition(" ")[0] not in page.live]
+    if not lacking:
+        return text
+    last_line = page.live[: page.end].removesuffix("\n").rpartition("\n")[2]
+    return insert_lines(page, page.end, lacking, set_apart=not last_line.startswith("[^"))
+
+
+def find_claims(page: Page) -> list[WrittenClaim]:
+    lines = list(_claim_lines(page))
+    footnotes = {claim.label: claim for claim, is_quotation in lines if is_quotation}
+    claims = []
+    for claim, is_quotation in lines:
+        if claim.label is None:
+            claims.append(claim)
+        elif not is_quotation and (footnote := footnotes.get(claim.label)):
+            claims.append(replace(claim, source=footnote.source, footnote=footnote))
+    return claims
+
+
+def without_claims(page: Page, claims: Sequence[WrittenClaim]) -> str:
+    """Take claims out, with the footnotes and group heads that nothing else needs."""
+    spans = {claim.line for claim in claims}
+    for claim in claims:
+        if claim.footnote and page.live.count(f"[^{claim.label}]") == 2:
+            spans.add(claim.footnote.line)
+    ends = {span.start: span.end for span in spans}
+    for head in GROUP_HEAD.finditer(page.live):
+        position = head.end() + 1
+        while position in ends and page.live[position] in " \t":
+            position = ends[position]
+        if position > head.end() + 1 and not _INDENTED.match(page.live, position):
+            spans.add(Span(head.start(), head.end() + 1))
+    return remove_lines(page, spans)
+
+
+def _claim_lines(page: Page) -> Iterator[tuple[WrittenClaim, bool]]:
+    """Each line in the form of a claim or a footnote, and whether it is a quotation."""
     group: str | None = None
     for line in _LINE.finditer(page.live, page.front.end):
         content = line[0].rstrip("\n")
@@ -56,6 +128,9 @@ def find_quotations(page: Page) -> Iterator[Quotation]:
             continue
         if content.strip() and not content[0].isspace():
             group = None
-        if match := _QUOTATION.fullmatch(content):
+        quotation = _QUOTATION.fullmatch(content)
+        if match := quotation or ("[^" in content and _FOOTNOTED.fullmatch(content)):
             first, last = (line.start() + offset for offset in match.span("words"))
-            yield Quotation(page.text[first:last], match["slug"] or group, Span(*line.span()))
+            source = (quotation["slug"] or group) if quotation else None
+            claim = WrittenClaim(page.text[first:last], source, Span(*line.span()), match["label"])
+            yield claim, bool(quotation)

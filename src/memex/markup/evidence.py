@@ -1,9 +1,12 @@
 """Looking a quotation up in its source."""
 
+from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 
 from memex.markup import frontmatter
 from memex.markup.escape import code_span, escape
+from memex.markup.literals import Span
 from memex.markup.passages import Block, BlockKind, Style, read_blocks
 from memex.text import comparable
 
@@ -37,6 +40,16 @@ class Evidence:
         """Whether plain text is one unbroken passage of the source."""
         wanted = comparable(quotation)
         return bool(wanted) and wanted in self._comparable
+
+    def locate(self, span: Span) -> tuple[int, int, int]:
+        """A span of `text` as its block's number and its start and end in that block."""
+        block = bisect_right(self._block_starts, span.start) - 1
+        offset = self._block_starts[block]
+        return block, span.start - offset, span.end - offset
+
+    @cached_property
+    def _block_starts(self) -> list[int]:
+        return [0, *accumulate(len(block.text) + 1 for block in self.blocks)]
 
     def as_markdown(self, quotation: str) -> str:
         """A quotation ready for a page: escaped, and with the source's inline code as code."""

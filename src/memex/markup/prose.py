@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memex.markup.callouts import CLOSING
 from memex.markup.claims import GROUP_HEAD
 from memex.markup.literals import BLANK, Span, blank_out, block_spans
 from memex.markup.pages import Page
@@ -13,6 +14,7 @@ _NOT_PROSE = re.compile(
         [
             r"^[ \t>*+-]*+\[[^\]\n]{1,999}\]:.*",  # A link definition or a footnote.
             r"^[ \t>]*+\[![A-Za-z]+\].*",  # A callout's first line.
+            rf"^>.*{re.escape(CLOSING)}",
             r"^[ \t>]*+\|.*",  # A table row that is not well formed.
             r"\\\((?s:.){1,500}?\\\)|\\\[[^\n]{0,500}?[\\^_=][^\n]{0,500}?\\\]",
             r"\\[!-/:-@\[-`{-~]",

@@ -5,7 +5,9 @@ import re
 
 from memex.markup import frontmatter
 from memex.model import layout
-from memex.model.source import Source
+from memex.model.source import MANUAL, Source, SourceType
+from memex.text import one_line
+from memex.urls import host_of, is_web_url
 
 
 def render_raw(source: Source, date: str) -> str:
@@ -22,12 +24,31 @@ def render_raw(source: Source, date: str) -> str:
     return head + source.text + ("" if source.text.endswith("\n") else "\n")
 
 
+def parse_raw(text: str) -> Source:
+    """The source that a raw file holds. A hand-kept file may lack any key."""
+    front = frontmatter.Frontmatter(text)
+    origin, kind = one_line(front.text("source-url")) or MANUAL, front.text("source-type")
+    return Source(
+        text=text[front.end :].replace("\r\n", "\n"),
+        title=one_line(front.text("title")),
+        origin=origin,
+        type=SourceType(kind) if kind in tuple(SourceType) else SourceType.ARTICLE,
+        author=one_line(front.text("author")) or None,
+        site=host_of(origin) if is_web_url(origin) else None,
+        published=one_line(front.text("published")) or None,
+    )
+
+
 def raw_path(date: str, slug: str) -> str:
     return f"{layout.ARTICLES}/{date}-{slug}.md"
 
 
 def raw_slug(path: str) -> str:
     return re.sub(r"^\d{4}-\d\d-\d\d-", "", layout.stem(path))
+
+
+def raw_date(path: str) -> str:
+    return layout.stem(path).removesuffix(raw_slug(path)).rstrip("-") or "earlier"
 
 
 def raw_sha256(text: str) -> str:

@@ -1,7 +1,7 @@
 """Adding lines to a page without moving a byte of what is there."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from memex.markup.literals import Span
 from memex.markup.pages import SECTION_ORDER, Page
@@ -35,7 +35,9 @@ def add_ref_rows(text: str, title: str, refs: Sequence[Ref]) -> str:
 def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
     page = Page(text)
     later = (page.heading(name) for name in SECTION_ORDER[SECTION_ORDER.index(title) + 1 :])
-    position = min((heading.start for heading in later if heading), default=page.end)
+    last = page.headings[-1].end if page.headings else page.front.end
+    end = end_of_content(page, Span(min(last, page.end), page.end))
+    position = min((heading.start for heading in later if heading), default=end)
     return insert_lines(page, position, [f"## {title}", *rows], set_apart=True)
 
 
@@ -67,7 +69,26 @@ def insert_lines(page: Page, position: int, lines: Sequence[str], *, set_apart: 
     return page.text[:position] + added.replace("\n", page.line_end) + page.text[position:]
 
 
-def remove_spans(text: str, spans: Sequence[Span]) -> str:
+def remove_lines(page: Page, spans: Iterable[Span]) -> str:
+    """Remove whole lines. A block that goes altogether takes the blank line above it along."""
+    text, live = page.text, page.live
     for start, end in sorted(spans, reverse=True):
-        text = text[:start] + text[end:]
+        above = live.rfind("\n", 0, max(start - 1, 0)) + 1
+        below = live[end : live.find("\n", end) + 1 or len(live)]
+        if start > page.front.end and not live[above:start].strip() and not below.strip():
+            start = above
+        text, live = text[:start] + text[end:], live[:start] + live[end:]
     return text
+
+
+def drop_emptied(before: str, after: str, titles: Iterable[str]) -> str:
+    """Remove the headings of the sections that held something before and hold nothing now."""
+    for title in titles:
+        old, page = Page(before), Page(after)
+        was, heading = old.section(title), page.heading(title)
+        if was and heading and before[slice(*was)].strip():
+            following = (h for h in page.headings if h.start >= heading.end)
+            end = next((h.start for h in following if h.level <= heading.level), page.end)
+            if not after[heading.end : end].strip():
+                after = remove_lines(page, [Span(heading.start, heading.end)])
+    return after

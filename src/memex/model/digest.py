@@ -29,6 +29,10 @@ class Entity:
     related: tuple[str, ...] = ()  # Names of other entities.
 
     @property
+    def says_something(self) -> bool:
+        return bool(self.about or self.claims or self.caveats)
+
+    @property
     def names(self) -> tuple[str, ...]:
         return (self.name, *self.aliases)
 
@@ -71,4 +75,5 @@ class Digest:
     contradictions: tuple[Contradiction, ...] = ()
     written_by: str = LOCAL
     tokens: Tokens | None = None
+    dropped: int = 0  # Claims, entities and contradictions that did not verify.
     warnings: tuple[str, ...] = ()

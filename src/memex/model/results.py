@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
+
+from memex.model.digest import Contradiction, RelatedPage, Tokens
 
 
 class SaveStatus(StrEnum):
@@ -39,13 +42,28 @@ class SaveResult:
     updated: tuple[str, ...] = ()
     domains: tuple[str, ...] = ()
     backlinks: int = 0
-    contradictions: tuple[str, ...] = ()
+    contradictions: tuple[Contradiction, ...] = ()
+    written_by: str | None = None
+    dropped: int = 0
+    tokens: Tokens | None = None
     warnings: tuple[str, ...] = ()
     error: str | None = None
     advice: str | None = None  # What to do about a duplicate.
     scaffolded: bool = False
     schema: str | None = None  # Only if this save scaffolded the memex.
     diff: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Brief:
+    title: str
+    text: str
+    source: str | None  # Its slug, if it is saved already: then the digest is for `enrich`.
+    related: tuple[RelatedPage, ...]
+    domains: tuple[str, ...]
+    instructions: str
+    schema: Mapping[str, Any]
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

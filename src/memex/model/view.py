@@ -27,3 +27,6 @@ class WikiView(Protocol):
 
     def pages_mentioning(self, names: Collection[str]) -> list[PageInfo]:
         """Every page that holds one of the names, and perhaps some that do not."""
+
+    def raw_files_mentioning(self, names: Collection[str], limit: int) -> list[str]:
+        """The stored raw files that hold the names most."""

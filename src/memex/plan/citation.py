@@ -1,59 +1,83 @@
 """One source, as the pages that draw on it cite it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from memex.language.names import name_key
-from memex.markup.claims import find_quotations, quotation_group, quoted
+from memex.markup.claims import (
+    add_footnotes,
+    find_claims,
+    footnoted,
+    lone_quotation,
+    quotation_group,
+    quoted,
+)
 from memex.markup.evidence import Evidence
 from memex.markup.pages import Page
 from memex.markup.refs import Ref
 from memex.markup.splice import add_rows, insert_lines
 from memex.model.digest import Claim
+from memex.model.page import PageInfo
 from memex.model.source import Source
 
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    ref: Ref
-    title: str
-    byline: str
+    page: PageInfo
+    source: Source
     evidence: Evidence
+    saved: str
 
-    def markdown(self, claims: Iterable[Claim]) -> list[str]:
-        return [self.evidence.as_markdown(claim.quote) for claim in claims]
+    @property
+    def ref(self) -> Ref:
+        return Ref.to(self.page)
+
+    @property
+    def byline(self) -> str:
+        """Who is speaking and when, so that a quotation's "we" and "last week" mean something."""
+        parts = (self.source.author or self.source.site, self.source.published)
+        return ", ".join(filter(None, parts)) or f"saved {self.saved}"
 
     def is_titled_for(self, names: Iterable[str]) -> bool:
-        title = " ".join(["", *name_key(self.title), ""])
+        title = " ".join(["", *name_key(self.source.title), ""])
         return any(f" {' '.join(name_key(name))} " in title for name in names)
 
+    def lines(self, claims: Iterable[Claim], *, cite: bool = True) -> tuple[list[str], list[str]]:
+        """A line for each claim to stand alone on, and the footnotes that those lines need."""
+        ref = self.ref if cite else None
+        lines, footnotes = [], []
+        for claim in claims:
+            quotation = self.evidence.as_markdown(claim.quote)
+            if claim.text:
+                line, footnote = footnoted(claim.text, quotation, ref)
+                footnotes.append(footnote)
+            else:
+                line = lone_quotation(quotation, ref)
+            lines.append(line)
+        return lines, footnotes
 
-def byline(source: Source, today: str) -> str:
-    """Who is speaking and when, so that a quotation's "we" and "last week" mean something."""
-    parts = [part for part in (source.author or source.site, source.published) if part]
-    return ", ".join(parts) or f"saved {today}"
+    def add_claims(self, text: str, section: str, claims: Sequence[Claim]) -> str:
+        """Quotations go in a group under this source; a writer's own words get footnotes."""
+        quotations = [self.evidence.as_markdown(claim.quote) for claim in claims if not claim.text]
+        if quotations:
+            group = quotation_group(self.ref, self.byline, quotations)
+            extended = add_to_group(text, section, self.page.slug, quotations)
+            text = extended or add_rows(text, section, group)
+        lines, footnotes = self.lines(claim for claim in claims if claim.text)
+        return add_footnotes(add_rows(text, section, [f"- {line}" for line in lines]), footnotes)
 
 
-def add_to_group(text: str, section: str, source: Ref, quotations: list[str]) -> str | None:
+def add_to_group(text: str, section: str, source: str | None, quotations: list[str]) -> str | None:
     """Extend the group that a section already has for this source. None if it has none."""
     page = Page(text)
     span = page.section(section)
     ends = [
-        quotation.line.end
-        for quotation in find_quotations(page)
-        if span and span.start <= quotation.line.start < span.end
-        if quotation.source == source.slug and text.startswith("  - ", quotation.line.start)
+        claim.line.end
+        for claim in find_claims(page)
+        if span and span.start <= claim.line.start < span.end
+        if claim.source == source and text.startswith('  - "', claim.line.start)
     ]
     if not ends:
         return None
     rows = [f"  - {quoted(markdown)}" for markdown in quotations]
     return insert_lines(page, ends[-1], rows, set_apart=False)
-
-
-def add_claims(text: str, section: str, citation: Citation, claims: Iterable[Claim]) -> str:
-    quotations = citation.markdown(claims)
-    if not quotations:
-        return text
-    return add_to_group(text, section, citation.ref, quotations) or add_rows(
-        text, section, quotation_group(citation.ref, citation.byline, quotations)
-    )

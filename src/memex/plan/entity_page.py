@@ -4,82 +4,87 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memex.language.cues import is_deed
-from memex.language.definitions import find_definition
-from memex.language.names import name_key, short_names
+from memex.language.definitions import Strength, find_definition
+from memex.language.names import name_key
+from memex.language.repeats import content_keys, is_near_repeat
 from memex.markup import frontmatter
-from memex.markup.claims import Quotation, find_quotations, lone_quotation
+from memex.markup.claims import WrittenClaim, add_footnotes, find_claims, without_claims
 from memex.markup.escape import escape
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.pages import CONTRIBUTIONS, DETAILS, GAPS, SEE_ALSO, SOURCES, Page
 from memex.markup.refs import Ref, anchor
-from memex.markup.splice import add_ref_rows, add_rows, insert_lines, remove_spans
+from memex.markup.splice import add_ref_rows, add_rows, drop_emptied, insert_lines, remove_lines
 from memex.model.digest import Claim, Entity
 from memex.model.page import ACTIVE, STUB, PageInfo, PageKind
 from memex.model.view import WikiView
-from memex.plan.citation import Citation, add_claims, add_to_group
-from memex.text import comparable
-from memex.wiki.keys import names_of, pages_named
+from memex.plan.citation import Citation, add_to_group
+from memex.wiki.keys import pages_named, spoken_names
 from memex.wiki.sources import evidence_of
 
 # Past this a page is a hub, and stays readable by taking only a row under Sources.
 HUB_CLAIMS = 20
+_MOST_RELATED = 8
 
 
 def blank_page(page: PageInfo, date: str) -> str:
     head = frontmatter.render(
-        {
-            "date": date,
-            "type": page.kind.value,
-            "status": STUB,
-            "tags": page.tags,
-            "aliases": page.aliases,
-        }
+        {"date": date, "type": page.kind.value, "status": STUB, "tags": page.tags, "aliases": []}
     )
     gaps = f"\n## {GAPS}\n" if page.kind is PageKind.CONCEPT else ""
     return f"{head}# {escape(page.title)} {anchor(page.kind, page.slug)}\n{gaps}"
 
 
 def with_source(
-    view: WikiView, page: PageInfo, entity: Entity, citation: Citation, related: Sequence[Ref]
+    view: WikiView,
+    page: PageInfo,
+    entity: Entity,
+    citation: Citation,
+    related: Sequence[Ref] = (),
+    *,
+    rewrite: bool = False,
 ) -> str:
-    """The page's text with this source's claims, names and references added."""
-    text = view.read(page.path) or ""
-    quotations = list(find_quotations(Page(text)))
-    text, entity = _with_opening(view, page, text, _unsaid(entity, quotations), citation)
-    if len(quotations) < HUB_CLAIMS:
-        text = _with_claims(text, page, entity, citation)
-        text = add_ref_rows(text, SEE_ALSO, related)
+    """The page's text with this source's claims, names and references added.
+
+    With `rewrite` they take the place of what memex wrote from this source before.
+    """
+    text = original = view.read(page.path) or ""
+    if rewrite:
+        versions = evidence_of(view, citation.page.slug)
+        cited = (c for c in find_claims(Page(text)) if c.source == citation.page.slug)
+        text = without_claims(Page(text), [claim for claim in cited if claim.is_ours(versions)])
+    written = find_claims(Page(text))
+    text, rest = _with_opening(view, page, text, _unsaid(entity, written), citation)
+    if len(written) < HUB_CLAIMS:
+        text = _with_claims(text, page, rest, citation)
+        listed = Page(text).links_in(Page(text).section(SEE_ALSO))
+        unlisted = [ref for ref in related if ref.slug not in listed]
+        text = add_ref_rows(text, SEE_ALSO, unlisted[: max(_MOST_RELATED - len(listed), 0)])
     text = add_ref_rows(text, SOURCES, [citation.ref])
     for alias in _new_aliases(view, page, entity):
         text = Frontmatter(text).with_item("aliases", alias)
-    return text
+    if page.status == STUB and _has_grown(page, entity, citation):
+        text = Frontmatter(text).with_value("status", ACTIVE)
+    return drop_emptied(original, text, (CONTRIBUTIONS, DETAILS)) if rewrite else text
 
 
-def with_status(text: str, page: PageInfo, entity: Entity, citation: Citation) -> str:
+def _has_grown(page: PageInfo, entity: Entity, citation: Citation) -> bool:
     """A stub stays one while it has one source, no definition and no place in that title."""
-    has_second_source = bool(set(page.sources) - {citation.ref.slug})
-    has_grown = has_second_source or entity.about or citation.is_titled_for(_names(page, entity))
-    return (
-        Frontmatter(text).with_value("status", ACTIVE)
-        if page.status == STUB and has_grown
-        else text
-    )
+    has_second_source = bool(set(page.sources) - {citation.page.slug})
+    is_titled = citation.is_titled_for([*spoken_names(page), *entity.names])
+    return has_second_source or is_titled or entity.about is not None
 
 
-def _names(page: PageInfo, entity: Entity) -> list[str]:
-    names = [*names_of(page), *entity.names]
-    return names + short_names(page.title) if page.kind is PageKind.PERSON else names
-
-
-def _unsaid(entity: Entity, quotations: Sequence[Quotation]) -> Entity:
-    """The entity without the claims that its page quotes already."""
-    said = {comparable(quotation.words) for quotation in quotations}
+def _unsaid(entity: Entity, written: Sequence[WrittenClaim]) -> Entity:
+    """The entity without the claims that its page makes already, in these words or nearly."""
+    said = [content_keys(claim.words) for claim in written]
+    said += [content_keys(claim.quote) for claim in written if claim.footnote]
 
     def fresh(claims: Sequence[Claim]) -> tuple[Claim, ...]:
         kept = []
         for claim in claims:
-            if (words := comparable(claim.quote)) not in said:
-                said.add(words)
+            keys = content_keys(claim.text or claim.quote)
+            if not any(is_near_repeat(keys, other) for other in said):
+                said.append(keys)
                 kept.append(claim)
         return tuple(kept)
 
@@ -96,51 +101,55 @@ def _with_opening(
     left = replace(entity, about=None, claims=claims)
     if not claims:
         return text, left
-    (markdown,) = citation.markdown(claims[:1])
-    opening = [lone_quotation(markdown, citation.ref)]
-    rest = replace(left, claims=claims[1:])
-    if not page.text[slice(*page.opening)].strip():
-        return insert_lines(page, page.opening.start, opening, set_apart=True), rest
-    old = _own_opening(view, page)
-    if old is None or entity.about is None:
-        return text, left
-    names, is_person = _names(info, entity), info.kind is PageKind.PERSON
-    was, offered = (
-        find_definition(words, names, is_person=is_person) for words in (old.words, claims[0].quote)
-    )
-    if was and (offered is None or offered.strength <= was.strength):
-        return text, left
-    old_line = text[slice(*old.line)].strip()
-    text = insert_lines(
-        Page(remove_spans(text, [old.line])), old.line.start, opening, set_apart=True
-    )
-    old_source = Ref(PageKind.SOURCE, old.source or "")
-    regrouped = add_to_group(text, DETAILS, old_source, [old.markdown])
-    return regrouped or add_rows(text, DETAILS, [f"- {old_line}"]), rest
+    if page.text[slice(*page.opening)].strip():
+        old = _own_opening(view, page)
+        if not (old and entity.about and _is_better(entity.about, old, info, entity)):
+            return text, left
+        old_line = text[slice(*old.line)].strip()
+        text = remove_lines(page, [old.line])
+        regrouped = (
+            None if old.footnote else add_to_group(text, DETAILS, old.source, [old.markdown])
+        )
+        page = Page(regrouped or add_rows(text, DETAILS, [f"- {old_line}"]))
+    lines, footnotes = citation.lines(claims[:1])
+    text = insert_lines(page, page.opening.start, lines, set_apart=True)
+    return add_footnotes(text, footnotes), replace(left, claims=claims[1:])
 
 
-def _own_opening(view: WikiView, page: Page) -> Quotation | None:
-    """The opening, if it is one quotation that verifies. Anything else is a person's."""
+def _own_opening(view: WikiView, page: Page) -> WrittenClaim | None:
+    """The opening, if it is one claim that is still as memex wrote it."""
     opening = page.text[slice(*page.opening)].strip()
-    for quotation in find_quotations(page):
-        if quotation.source and page.text[slice(*quotation.line)].strip() == opening:
-            versions = evidence_of(view, quotation.source)
-            return quotation if any(v.holds(quotation.words) for v in versions) else None
+    for claim in find_claims(page):
+        if claim.source and page.text[slice(*claim.line)].strip() == opening:
+            return claim if claim.is_ours(evidence_of(view, claim.source)) else None
     return None
+
+
+def _is_better(about: Claim, old: WrittenClaim, page: PageInfo, entity: Entity) -> bool:
+    """A writer's definition beats any quotation, and gives way only if it defines nothing."""
+    names, is_person = [*spoken_names(page), *entity.names], page.kind is PageKind.PERSON
+    was = find_definition(old.words, names, is_person=is_person)
+    if old.footnote:
+        names_it = any(name.lower() in old.words.lower() for name in names)
+        return was is None and names_it and bool(about.text)
+    offered = find_definition(about.quote, names, is_person=is_person)
+    strength = offered.strength if offered else Strength.TITLE
+    return was is None or bool(about.text) or strength > was.strength
 
 
 def _with_claims(text: str, page: PageInfo, entity: Entity, citation: Citation) -> str:
     if page.kind is PageKind.CONCEPT:
-        text = add_claims(text, DETAILS, citation, entity.claims)
-        return add_claims(text, GAPS, citation, entity.caveats)
-    deeds = [claim for claim in entity.claims if is_deed(claim.quote, _names(page, entity))]
+        text = citation.add_claims(text, DETAILS, entity.claims)
+        return citation.add_claims(text, GAPS, entity.caveats)
+    names = [*spoken_names(page), *entity.names]
+    deeds = [c for c in entity.claims if is_deed(c.quote, names) or is_deed(c.text or "", names)]
     others = [claim for claim in (*entity.claims, *entity.caveats) if claim not in deeds]
-    return add_claims(add_claims(text, CONTRIBUTIONS, citation, deeds), DETAILS, citation, others)
+    return citation.add_claims(citation.add_claims(text, CONTRIBUTIONS, deeds), DETAILS, others)
 
 
 def _new_aliases(view: WikiView, page: PageInfo, entity: Entity) -> list[str]:
     """Names that the page lacks. One that is another page's title would only unlink that page."""
-    known = {name_key(name) for name in names_of(page)} | {()}
+    known = {name_key(name) for name in spoken_names(page)} | {()}
     aliases = []
     for name in entity.names:
         key = name_key(name)

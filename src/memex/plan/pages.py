@@ -1,73 +1,71 @@
 """Everything that one source adds to `raw/` and `pages/`."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from memex.language.names import name_key, title_case
-from memex.markup.evidence import Evidence
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.raw import raw_path, render_raw
 from memex.markup.refs import Ref
-from memex.markup.slugs import free_slug, numbered_slugs
-from memex.model import layout
-from memex.model.digest import Digest, Entity
+from memex.markup.slugs import numbered_slugs
+from memex.model.digest import AGENT, Contradiction, Entity
 from memex.model.page import PageInfo, PageKind
-from memex.model.source import Source
 from memex.plan import entity_page, source_page
-from memex.plan.citation import Citation, byline
-from memex.plan.identity import find_page
+from memex.plan.citation import Citation
+from memex.plan.contradictions import mark_older_claims, mark_source_page
+from memex.plan.filing import Filing
+from memex.plan.subjects import new_page, subject_pages
 from memex.plan.tags import as_tags, choose_tags
 from memex.wiki.draft import Draft
-from memex.wiki.keys import page_by_slug, raw_key
+from memex.wiki.keys import page_by_slug, pages_named, raw_key
 from memex.wiki.sources import evidence_of, raw_files_of
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Filing:
-    """A digested source, and how it is to be filed."""
-
-    source: Source
-    evidence: Evidence
-    digest: Digest
-    date: str
-    tags: Sequence[str] = ()  # The user's.
-    never_pages: Collection[str] = ()
-    page: PageInfo | None = None  # The page that this source has already.
-    raw: str | None = None  # A raw file that holds this very text already.
+@dataclass(frozen=True, slots=True)
+class Planned:
+    raw: str
+    page: PageInfo
+    contradictions: list[Contradiction]
 
 
-def plan_pages(draft: Draft, filing: Filing) -> tuple[str, PageInfo]:
-    """Write the source into the draft. Returns its raw file and its page."""
-    source, date = filing.source, filing.date
+def plan_pages(draft: Draft, filing: Filing) -> Planned:
+    """Write the source into the draft."""
+    source, digest = filing.source, filing.digest
     given = [*filing.tags, *source.tags]
-    tags = choose_tags(draft, given, filing.digest.tags, source.title, filing.evidence.text)
+    # An agent acts for the owner, and may open a domain. A model may only choose among them.
+    chosen = [*given, *digest.tags] if digest.written_by == AGENT else given
+    tags = choose_tags(draft, chosen, digest.tags, source.title, filing.evidence.text)
     earlier_paths = raw_files_of(draft, filing.page) if filing.page else []
     earlier = evidence_of(draft, filing.page.slug) if filing.page else []
     raw = filing.raw or _store_raw(draft, filing)
 
     # Subjects choose their slugs first, so an article named after one takes `-source`.
-    subjects = _subject_pages(draft, filing, tags[0])
+    subjects = subject_pages(draft, filing, filing.page.domain if filing.page else tags[0])
     page = filing.page
     if page is None:
-        page = _new_page(draft, PageKind.SOURCE, source.title, tags)
-        draft.write(page.path, source_page.blank_page(page, source, date))
-    citation = Citation(Ref.to(page), source.title, byline(source, date), filing.evidence)
+        page = new_page(draft, PageKind.SOURCE, source.title, tags)
+        draft.write(page.path, source_page.blank_page(page, source, filing.date))
+    citation = Citation(page, source, filing.evidence, filing.date)
 
+    # Callouts come first, so that a claim which is contradicted stays where it stands.
+    marked = mark_older_claims(draft, digest.contradictions, citation)
     refs = {entity.name: Ref.to(subject) for entity, subject in subjects}
+    rewritten: set[str] = set()
     for entity, subject in subjects:
-        related = [refs[name] for name in entity.related if name in refs]
-        related = [ref for ref in dict.fromkeys(related) if ref.slug != subject.slug]
-        subject = page_by_slug(draft, subject.slug) or subject
-        text = entity_page.with_source(draft, subject, entity, citation, related)
-        _touch(draft, subject, entity_page.with_status(text, subject, entity, citation), date)
+        current = page_by_slug(draft, subject.slug) or subject
+        related = _related(draft, entity, subject, refs)
+        rewrite = filing.rewrite and subject.slug not in rewritten
+        text = entity_page.with_source(draft, current, entity, citation, related, rewrite=rewrite)
+        draft.write(subject.path, text)
+        rewritten.add(subject.slug)
 
     text = source_page.with_raw(draft, draft.read(page.path) or "", raw, earlier_paths)
-    text = source_page.with_labels(text, source, as_tags(given), filing.digest.written_by)
+    text = source_page.with_labels(text, source, as_tags(given), digest.written_by)
     listed = list(dict.fromkeys(refs.values()))
-    _touch(
-        draft, page, source_page.with_digest(text, filing.digest, citation, listed, earlier), date
-    )
-    return raw, page
+    draft.write(page.path, source_page.with_digest(text, digest, citation, listed, earlier))
+    mark_source_page(draft, marked, citation)
+    for touched in draft.edited_pages():
+        dated = Frontmatter(draft.read(touched.path) or "").with_value("date", filing.date)
+        draft.write(touched.path, dated)
+    return Planned(raw, page, marked)
 
 
 def _store_raw(draft: Draft, filing: Filing) -> str:
@@ -82,32 +80,13 @@ def _store_raw(draft: Draft, filing: Filing) -> str:
     return path
 
 
-def _subject_pages(draft: Draft, filing: Filing, domain: str) -> list[tuple[Entity, PageInfo]]:
-    """Pair each entity with its page, which is begun here if it is new."""
-    banned = {name_key(name) for name in filing.never_pages}
-    pairs = []
-    for entity in filing.digest.entities:
-        page = find_page(draft, entity, filing.evidence)
-        if page is None and banned.isdisjoint(map(name_key, entity.names)):
-            is_person = entity.type is PageKind.PERSON
-            tags = (domain, PageKind.PERSON.value) if is_person else (domain,)
-            page = _new_page(
-                draft, entity.type, entity.name if is_person else title_case(entity.name), tags
-            )
-            draft.write(page.path, entity_page.blank_page(page, filing.date))
-        if page is not None and draft.may_edit(page.path):
-            pairs.append((entity, page))
-    return pairs
-
-
-def _new_page(draft: Draft, kind: PageKind, title: str, tags: tuple[str, ...]) -> PageInfo:
-    def is_taken(slug: str) -> bool:
-        return page_by_slug(draft, slug) is not None or draft.exists(layout.page_path(slug))
-
-    slug = free_slug(title, kind.value, is_taken)
-    return PageInfo(path=layout.page_path(slug), slug=slug, kind=kind, title=title, tags=tags)
-
-
-def _touch(draft: Draft, page: PageInfo, text: str, date: str) -> None:
-    if text != draft.read(page.path):
-        draft.write(page.path, Frontmatter(text).with_value("date", date))
+def _related(draft: Draft, entity: Entity, page: PageInfo, subjects: dict[str, Ref]) -> list[Ref]:
+    """A related name that has no page, or that two pages share, is left out."""
+    refs = []
+    for name in entity.related:
+        named = [other for other in pages_named(draft, [name]) if other.is_entity]
+        if name in subjects:
+            refs.append(subjects[name])
+        elif len(named) == 1 and named[0].is_linkable:
+            refs.append(Ref.to(named[0]))
+    return [ref for ref in dict.fromkeys(refs) if ref.slug != page.slug]

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from memex.markup import frontmatter
-from memex.markup.claims import find_quotations, quoted
+from memex.markup.claims import add_footnotes, find_claims, without_claims
 from memex.markup.escape import escape
 from memex.markup.evidence import Evidence
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.pages import ENTITIES, KEY_POINTS, Page
 from memex.markup.raw import raw_sha256
 from memex.markup.refs import Ref, anchor
-from memex.markup.splice import add_ref_rows, add_rows, end_of_content, insert_lines, remove_spans
+from memex.markup.splice import add_ref_rows, add_rows, insert_lines
 from memex.model.digest import Digest
 from memex.model.page import PageInfo
 from memex.model.source import Source
@@ -64,20 +64,16 @@ def with_digest(
     """Write the summary and key points in place of the last ones. A person's words all stay."""
     page = Page(text)
     ours = [span for span in (page.opening, page.section(KEY_POINTS)) if span]
-    versions = (citation.evidence, *earlier)
     outdated = [
-        quotation.line
-        for quotation in find_quotations(page)
-        if quotation.source is None
-        and any(span.start <= quotation.line.start < span.end for span in ours)
-        and any(version.holds(quotation.words) for version in versions)
+        claim
+        for claim in find_claims(page)
+        if claim.source is None
+        and any(span.start <= claim.line.start < span.end for span in ours)
+        and claim.is_ours([citation.evidence, *earlier])
     ]
-    page = Page(remove_spans(text, outdated))
-    text = page.text
-    if summary := [quoted(markdown) for markdown in citation.markdown(digest.summary)]:
-        position = end_of_content(page, page.opening)
-        if outdated and outdated[0].start <= page.opening.end:
-            position = outdated[0].start
-        text = insert_lines(page, position, summary, set_apart=True)
-    points = [f"- {quoted(markdown)}" for markdown in citation.markdown(digest.key_points)]
-    return add_ref_rows(add_rows(text, KEY_POINTS, points), ENTITIES, entities)
+    page = Page(without_claims(page, outdated))
+    summary, footnotes = citation.lines(digest.summary, cite=False)
+    points, more_footnotes = citation.lines(digest.key_points, cite=False)
+    text = insert_lines(page, page.opening.start, summary, set_apart=True) if summary else page.text
+    text = add_rows(text, KEY_POINTS, [f"- {point}" for point in points])
+    return add_footnotes(add_ref_rows(text, ENTITIES, entities), footnotes + more_footnotes)

@@ -11,7 +11,9 @@ from memex.model.page import GENERAL, PageKind
 from memex.model.view import WikiView
 from memex.text import one_line
 
+PLACES = "places"
 _LONGEST_TAG = 60
+_MOST_PROPOSED = 5
 _NOT_DOMAINS = (PageKind.PERSON.value, STUBS.lower())
 
 
@@ -24,17 +26,31 @@ def as_tags(words: Iterable[str]) -> list[str]:
 def choose_tags(
     view: WikiView, given: Sequence[str], proposed: Sequence[str], title: str, text: str
 ) -> tuple[str, ...]:
-    """The user's tags, then any of the owner's domains that the source dwells on, then ours."""
-    tags = as_tags([*given, *_owners_domains(view, title, text), *proposed])
-    domain = next((tag for tag in tags if tag not in _NOT_DOMAINS), GENERAL)
-    return tuple(dict.fromkeys([domain, *tags]))
+    """The given tags, then an owner's domain that the source dwells on, then the proposed ones.
+
+    Only a given tag can open a new domain, so that the index keeps few headings.
+    """
+    domains = known_domains(view)
+    chosen = as_tags([*given, *_dwelt_on([d for d in domains if d not in _shipped()], title, text)])
+    offered = as_tags(proposed)[:_MOST_PROPOSED]
+    candidates = [*chosen, *(tag for tag in as_tags(proposed) if tag in domains), GENERAL]
+    domain = next(tag for tag in candidates if tag not in _NOT_DOMAINS)
+    return tuple(dict.fromkeys([domain, *chosen, *offered]))
 
 
-def _owners_domains(view: WikiView, title: str, text: str) -> list[str]:
+def known_domains(view: WikiView) -> list[str]:
+    """The shipped ones, and the owner's own headings in the index."""
     headings = as_tags(headings_in(view.read(layout.INDEX) or ""))
-    own = [tag for tag in headings if tag not in (*vocabulary(), GENERAL, *_NOT_DOMAINS)]
-    if not own:
+    return [tag for tag in dict.fromkeys([*_shipped(), *headings]) if tag not in _NOT_DOMAINS]
+
+
+def _shipped() -> list[str]:
+    return [*vocabulary(), PLACES, GENERAL]
+
+
+def _dwelt_on(tags: Sequence[str], title: str, text: str) -> list[str]:
+    if not tags:
         return []
     words = "  ".join(["", *name_key(f"{title} {title} {text}"), ""])
-    counts = {tag: words.count(f" {'  '.join(name_key(tag))} ") for tag in own if name_key(tag)}
+    counts = {tag: words.count(f" {'  '.join(name_key(tag))} ") for tag in tags if name_key(tag)}
     return sorted((tag for tag in counts if counts[tag] >= 2), key=lambda tag: -counts[tag])[:1]

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from memex.language.names import name_words, word_forms
+from memex.language.names import searchable_forms
 from memex.markup.pages import Page
 from memex.model import layout
 from memex.model.page import PageInfo, PageKind
@@ -18,7 +18,7 @@ from memex.text import UNSPACED, printable
 from memex.wiki.keys import page_keys, raw_file_keys
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 1
+VERSION = 2
 
 _SCHEMA = (
     """CREATE TABLE files (
@@ -91,16 +91,12 @@ class Catalog:
         return [path for path, page in self._filed_under(keys) if not page]
 
     def pages_mentioning(self, names: Collection[str]) -> list[PageInfo]:
-        phrases = {phrase for name in names for phrase in _phrases(name)}
-        if not phrases:
-            return []
-        self._index_words()
-        rows = self._database.execute(
-            "SELECT path, page FROM files WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)"
-            " AND page IS NOT NULL ORDER BY path",
-            [" OR ".join(phrases)],
-        )
-        return [_page_info(*row) for row in rows]
+        rows = self._search(names, "page IS NOT NULL ORDER BY path")
+        return [_page_info(path, page) for path, page in rows if page]
+
+    def raw_files_mentioning(self, names: Collection[str], limit: int) -> list[str]:
+        rows = self._search(names, f"page IS NULL ORDER BY bm25(words), path LIMIT {limit:d}")
+        return [path for path, _ in rows]
 
     def structures(self) -> Iterator[tuple[PageInfo, Structure | None]]:
         """Every page with its structure, which is None if the file could not be read."""
@@ -132,8 +128,16 @@ class Catalog:
         ).lastrowid
         rows = [(printable(key), file) for key in keys]
         self._database.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
-        if stored_page:
-            self._database.execute("INSERT INTO awaiting_words VALUES (?)", (file,))
+        self._database.execute("INSERT INTO awaiting_words VALUES (?)", (file,))
+
+    def _search(self, names: Collection[str], which: str) -> list[tuple[str, str | None]]:
+        # A name's words hold no quote marks, so each form is one phrase.
+        phrases = " OR ".join({f'"{form}"' for name in names for form in searchable_forms(name)})
+        if not phrases:
+            return []
+        self._index_words()
+        query = "SELECT path, page FROM words JOIN files ON id = words.rowid WHERE words MATCH ?"
+        return self._database.execute(f"{query} AND {which}", [phrases]).fetchall()
 
     def _index_words(self) -> None:
         """Done only when words are asked for, since it is the slow part and most never ask."""
@@ -170,10 +174,3 @@ def _page_info(path: str, stored: str) -> PageInfo:
 def _searchable(text: str) -> str:
     """The tokenizer finds nothing inside a run of Chinese, so each character is made a word."""
     return text if text.isascii() else _UNSPACED_CHARACTER.sub(r" \g<0> ", printable(text))
-
-
-def _phrases(name: str) -> Iterator[str]:
-    """Queries for a name, with its last word in each number. Words hold no quote marks."""
-    if words := name_words(name):
-        for last in word_forms(words[-1]):
-            yield '"' + " ".join([*words[:-1], last]) + '"'

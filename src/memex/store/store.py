@@ -12,7 +12,9 @@ from memex.errors import NoMemexError, StoreError
 from memex.limits import Limits, variable
 from memex.model import layout
 from memex.model.changeset import Changeset, Edit
+from memex.model.source import Source
 from memex.store import files
+from memex.store.briefs import Briefs
 from memex.store.catalog import Catalog
 from memex.store.history import History
 from memex.store.journal import Journal, Write
@@ -35,6 +37,7 @@ class Store:
     def __init__(self, root: Path, limits: Limits) -> None:
         self.root = root
         self.history = History(root)
+        self.briefs = Briefs(root)
         self._limits = limits
         self.notices: list[str] = []  # What the user should hear about recovery.
 
@@ -78,6 +81,10 @@ class Store:
             f"{path} keeps changing, so nothing was written.",
             "Stop the program that is writing to it, and try again.",
         )
+
+    def keep_brief(self, key: str, source: Source) -> None:
+        with self._explained(), self._lock():
+            self.briefs.keep(key, source)
 
     def _commit(self, changeset: Changeset) -> None:
         writes = [self._write_for(edit) for edit in changeset.net_edits()]

@@ -87,6 +87,9 @@ class Draft:
     def pages_mentioning(self, names: Collection[str]) -> list[PageInfo]:
         return self._merged(self.base.pages_mentioning(names), self.edited_pages())
 
+    def raw_files_mentioning(self, names: Collection[str], limit: int) -> list[str]:
+        return self.base.raw_files_mentioning(names, limit)
+
     def _merged(self, stored: list[PageInfo], edited: list[PageInfo]) -> list[PageInfo]:
         changed = {edit.path for edit in self.edits()}
         pages = {page.path: page for page in stored if page.path not in changed}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from memex.language.names import name_forms, name_key
+from memex.language.names import initials, name_forms, name_key, personal_name, short_names
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.pages import Page
 from memex.markup.raw import raw_slug
@@ -24,6 +24,19 @@ def lead_key(words: Sequence[str]) -> str:
     return "name:" + " ".join(words[:LEAD_WORDS])
 
 
+def closed_key(name: str) -> str:
+    """The same for "file system" and "filesystem"."""
+    return "closed:" + "".join(name_key(name))
+
+
+def initials_key(letters: str) -> str:
+    return f"initials:{letters}"
+
+
+def surname_key(name: str) -> str:
+    return f"surname:{personal_name(name).surname}"
+
+
 def origin_key(origin: str) -> str:
     return f"url:{canonical_url(origin)}" if is_web_url(origin) else f"origin:{origin}"
 
@@ -39,6 +52,11 @@ def names_of(page: PageInfo) -> Iterator[str]:
         yield page.title
 
 
+def spoken_names(page: PageInfo) -> list[str]:
+    """What a sentence may call the page's subject."""
+    return [*names_of(page), *(short_names(page.title) if page.kind is PageKind.PERSON else ())]
+
+
 def raw_paths(front: Frontmatter) -> list[str]:
     """The raw files that a source page names, the current one first."""
     earlier = (record.get("path", "") for record in front.records("earlier-raw"))
@@ -47,7 +65,11 @@ def raw_paths(front: Frontmatter) -> list[str]:
 
 def page_keys(info: PageInfo, page: Page) -> set[str]:
     keys = {slug_key(info.slug), *(lead_key(name_key(name)) for name in names_of(info))}
-    if info.kind is PageKind.SOURCE:
+    if info.kind is PageKind.PERSON:
+        keys.add(surname_key(info.title))
+    elif info.kind is PageKind.CONCEPT:
+        keys.update((closed_key(info.title), initials_key(initials(info.title))))
+    elif info.kind is PageKind.SOURCE:
         origins = (page.front.text("source-url"), *page.front.items("other-urls"))
         keys.update(origin_key(origin) for origin in origins if origin)
         keys.update(map(raw_key, raw_paths(page.front)))

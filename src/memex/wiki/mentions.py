@@ -13,6 +13,7 @@ from memex.language.names import (
     is_everyday_word,
     name_key,
     name_words,
+    short_names,
     spelling,
     word_key,
 )
@@ -118,6 +119,17 @@ class MentionFinder:
         if key not in self._usages:
             self._usages[key] = page_usage(self._view, name.page, name.text)
         return self._usages[key]
+
+
+def with_surnames(page: PageInfo, text: str, spans: Sequence[Span]) -> list[Span]:
+    """Once a text has given a person's full name, the bare surname is a mention too."""
+    found = {span.end: span for span in spans}
+    for surname in short_names(page.title) if spans and page.kind is PageKind.PERSON else ():
+        name = _Name(page, surname, name_key(surname))
+        for match in re.finditer(rf"(?<!\w){re.escape(surname)}(?!\w)", text):
+            if match.start() > spans[0].start and _stands_alone(name, text, Span(*match.span())):
+                found.setdefault(match.end(), Span(*match.span()))
+    return sorted(found.values())
 
 
 def _longest_first(found: dict[Span, dict[str, PageInfo]]) -> Iterator[Mention]:

@@ -1,0 +1,75 @@
+"""`brief`: all that an agent needs to write a source's digest."""
+
+import os
+
+from memex.extract.digest_format import INSTRUCTIONS, SCHEMA
+from memex.fetch.reader import SourceReader
+from memex.fetch.request import FileRequest, Request, UrlRequest
+from memex.ingest.prior import by_address, find_prior
+from memex.markup.evidence import Evidence
+from memex.markup.raw import parse_raw
+from memex.model.page import PageInfo, PageKind
+from memex.model.results import Brief
+from memex.model.source import Source, text_identity
+from memex.model.view import WikiView
+from memex.plan.tags import known_domains
+from memex.store.store import Store
+from memex.wiki.keys import origin_key, page_by_slug
+from memex.wiki.sources import current_raw
+from memex.wiki.survey import Survey
+
+
+def brief_key(request: Request) -> str:
+    if isinstance(request, UrlRequest):
+        return origin_key(request.url)
+    if isinstance(request, FileRequest):
+        return origin_key(os.path.abspath(request.path))
+    return text_identity(request.text)
+
+
+def brief_of_slug(store: Store, slug: str) -> Brief | None:
+    """The brief of a saved source, for `enrich`. None if no source has this very slug."""
+
+    def find(view: WikiView) -> Brief | None:
+        page = page_by_slug(view, slug)
+        return _of_saved(view, page) if page and page.slug == slug else None
+
+    return store.read(find)
+
+
+def brief(
+    store: Store, reader: SourceReader, request: Request, *, title: str | None, refresh: bool
+) -> Brief:
+    if isinstance(request, UrlRequest) and not refresh:
+        url = request.url
+        if saved := store.read(lambda view: _of_saved(view, by_address(view, [url]).page)):
+            return saved
+    source = reader.read(request, title=title)
+
+    def find(view: WikiView) -> Brief:
+        prior = find_prior(view, source, Evidence(source.text), refresh=refresh)
+        return _brief(view, source, prior.page if prior.has_same_text else None)
+
+    result = store.read(find)
+    store.keep_brief(brief_key(request), source)
+    return result
+
+
+def _of_saved(view: WikiView, page: PageInfo | None) -> Brief | None:
+    raw = current_raw(view, page) if page and page.kind is PageKind.SOURCE else None
+    text = view.read(raw) if raw else None
+    return _brief(view, parse_raw(text), page) if text else None
+
+
+def _brief(view: WikiView, source: Source, saved: PageInfo | None) -> Brief:
+    slug = saved.slug if saved else None
+    return Brief(
+        title=saved.title if saved else source.title,
+        text=source.text,
+        source=slug,
+        related=tuple(Survey(view, source.title, Evidence(source.text)).related(leaving_out=slug)),
+        domains=tuple(known_domains(view)),
+        instructions=INSTRUCTIONS,
+        schema=SCHEMA,
+        warnings=source.warnings,
+    )

@@ -1,0 +1,131 @@
+"""`enrich`: rewriting what memex wrote from saved sources, with a model or an agent's digest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from memex.errors import MemexError, SourceError
+from memex.extract.local import LocalExtractor
+from memex.ingest.filing import file_source
+from memex.ingest.writers import Writer
+from memex.markup.frontmatter import Frontmatter
+from memex.markup.raw import parse_raw
+from memex.model.changeset import Changeset
+from memex.model.digest import Tokens
+from memex.model.page import PageInfo, PageKind
+from memex.model.results import SaveResult, SaveStatus
+from memex.model.view import WikiView
+from memex.plan.filing import Filing
+from memex.store.store import Store
+from memex.wiki.keys import page_by_slug
+from memex.wiki.sources import current_raw
+
+# A model that fails on this many sources in a row is down, and the rest need not wait for it.
+_FAILURES_IN_A_ROW = 3
+
+
+def enrich(
+    store: Store,
+    slugs: Sequence[str] | None,
+    writer: Writer,
+    date: str,
+    *,
+    dry_run: bool,
+    progress: Callable[[SaveResult], None] | None,
+) -> SaveResult:
+    """Each source is a change of its own, so a run that is stopped keeps what it has paid for."""
+    chosen = store.read(lambda view: _choose(view, slugs, writer), leave_no_trace=dry_run)
+    if slugs is not None and len(chosen) == 1:
+        return _enrich_one(store, chosen[0], writer, date, dry_run)
+    results: list[SaveResult] = []
+    for slug in chosen:
+        try:
+            results.append(_enrich_one(store, slug, writer, date, dry_run))
+        except MemexError as error:
+            results.append(
+                SaveResult(status=SaveStatus.FAILED, source=slug, error=f"{slug}: {error}")
+            )
+        if progress:
+            progress(results[-1])
+        if (
+            sum(bool(result.error) for result in results[-_FAILURES_IN_A_ROW:])
+            == _FAILURES_IN_A_ROW
+        ):
+            break
+    return _combined(results, len(chosen), dry_run)
+
+
+def _choose(view: WikiView, slugs: Sequence[str] | None, writer: Writer) -> list[str]:
+    if slugs is not None:
+        return list(dict.fromkeys(_stored(view, slug)[0].slug for slug in slugs))
+    done = f"llm:{writer.endpoint.name}" if writer.endpoint else None
+    return [
+        page.slug
+        for page in view.pages()
+        if page.kind is PageKind.SOURCE and page.is_linkable and current_raw(view, page)
+        if Frontmatter(view.read(page.path) or "").text("written-by") != done
+    ]
+
+
+def _stored(view: WikiView, slug: str) -> tuple[PageInfo, str]:
+    """A source's page and raw file. A path to the page will do for its slug."""
+    page = page_by_slug(view, slug.rpartition("/")[2].removesuffix(".md"))
+    if page is None or page.kind is not PageKind.SOURCE or not page.is_linkable:
+        cited = f" It draws on {', '.join(page.sources[:5])}." if page and page.sources else ""
+        raise SourceError(
+            f"{slug} is not a saved source.{cited}",
+            "Give the slug of a source page, as `memex save` reports it.",
+        )
+    raw = current_raw(view, page)
+    if raw is None:
+        raise SourceError(f"The raw file of {page.slug} is missing.", "Save the source again.")
+    return page, raw
+
+
+def _enrich_one(store: Store, slug: str, writer: Writer, date: str, dry_run: bool) -> SaveResult:
+    def read(view: WikiView) -> tuple[str, LocalExtractor]:
+        page, raw = _stored(view, slug)
+        return raw, LocalExtractor(replace(parse_raw(view.read(raw) or ""), title=page.title))
+
+    raw, extractor = store.read(read, leave_no_trace=dry_run)
+    digest = writer.write(store, extractor, slug)
+
+    def plan(view: WikiView) -> tuple[Changeset | None, SaveResult]:
+        page, current = _stored(view, slug)
+        if current != raw:
+            raise SourceError(f"{slug} was refreshed meanwhile.", "Enrich it again.")
+        filing = Filing(
+            source=extractor.source,
+            evidence=extractor.evidence,
+            digest=digest,
+            date=date,
+            page=page,
+            raw=raw,
+            rewrite=True,
+        )
+        return file_source(view, filing, extractor, dry_run=dry_run)
+
+    return store.change(plan, dry_run=dry_run)
+
+
+def _combined(results: Sequence[SaveResult], chosen: int, dry_run: bool) -> SaveResult:
+    errors = [result.error for result in results if result.error]
+    if len(results) < chosen:
+        errors.append(f"Stopped there, with {chosen - len(results)} left to do.")
+    created = dict.fromkeys(path for result in results for path in result.created)
+    updated = (path for result in results for path in result.updated if path not in created)
+    tokens = [result.tokens for result in results if result.tokens]
+    done = SaveStatus.PLANNED if dry_run else SaveStatus.SAVED
+    return SaveResult(
+        status=SaveStatus.FAILED if errors else done,
+        created=tuple(created),
+        updated=tuple(dict.fromkeys(updated)),
+        domains=tuple(dict.fromkeys(domain for result in results for domain in result.domains)),
+        backlinks=sum(result.backlinks for result in results),
+        contradictions=tuple(each for result in results for each in result.contradictions),
+        written_by=next((result.written_by for result in results if result.written_by), None),
+        dropped=sum(result.dropped for result in results),
+        tokens=sum(tokens, Tokens()) if tokens else None,
+        warnings=tuple(f"{r.source}: {warning}" for r in results for warning in r.warnings),
+        error=" ".join(errors) or None,
+        diff="".join(result.diff or "" for result in results) if dry_run else None,
+    )

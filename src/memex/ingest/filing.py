@@ -1,0 +1,129 @@
+"""From a verified digest to the change that files it, and the report of that change."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memex.errors import StoreError
+from memex.extract.local import LocalExtractor
+from memex.ingest.earlier import EarlierSources
+from memex.ingest.known import clear_contradictions, known_subjects
+from memex.ingest.scaffold import plan_scaffold
+from memex.link.backlinks import link_pages
+from memex.link.index import update_index
+from memex.link.log import record
+from memex.markup.pages import Page
+from memex.model import layout
+from memex.model.changeset import Changeset
+from memex.model.digest import LOCAL
+from memex.model.page import PageInfo
+from memex.model.results import LogEntry, SaveResult, SaveStatus
+from memex.model.source import MANUAL
+from memex.model.view import WikiView
+from memex.plan.contradictions import on_their_pages
+from memex.plan.filing import Filing
+from memex.plan.pages import Planned, plan_pages
+from memex.store.settings import read_settings
+from memex.text import counted
+from memex.wiki.draft import Draft
+from memex.wiki.keys import page_by_slug
+from memex.wiki.survey import Survey
+
+
+def file_source(
+    view: WikiView, filing: Filing, extractor: LocalExtractor, *, dry_run: bool
+) -> tuple[Changeset, SaveResult]:
+    source, date = filing.source, filing.date
+    scaffold = plan_scaffold(view, date)
+    draft = Draft(scaffold.draft)
+    if filing.page and not draft.may_edit(filing.page.path):
+        raise StoreError(draft.warnings[-1], "Make it an ordinary, writable file, and try again.")
+    filing = _informed(view, filing, extractor)
+    planned = plan_pages(draft, filing)
+    touched = sorted(draft.edited_pages(), key=lambda page: page.path != planned.page.path)
+    created = [page for page in touched if draft.original(page.path) is None]
+    updated = [page for page in touched if page not in created]
+    EarlierSources(draft).quote_on(created)
+    backlinks = link_pages(draft)
+    update_index(draft, [page_by_slug(draft, page.slug) or page for page in touched], date)
+    entry = LogEntry(date, "enrich" if filing.rewrite else "save", source.title)
+    if draft.edits():
+        record(draft, entry, _details(filing, planned, created, updated))
+    changeset = Changeset(
+        operation=entry.operation,
+        title=source.title,
+        date=date,
+        edits=draft.edits(),
+        scaffolding=scaffold.draft.edits(),
+        folders=tuple(folder for folder in layout.FOLDERS if not view.exists(folder)),
+    )
+    return changeset, SaveResult(
+        status=SaveStatus.PLANNED if dry_run else SaveStatus.SAVED,
+        title=source.title,
+        type=source.type.value,
+        raw=planned.raw,
+        source=planned.page.slug,
+        created=tuple(page.path for page in created),
+        updated=tuple(page.path for page in updated),
+        domains=tuple(dict.fromkeys(page.domain for page in touched)),
+        backlinks=backlinks,
+        contradictions=tuple(planned.contradictions),
+        written_by=filing.digest.written_by,
+        dropped=filing.digest.dropped,
+        tokens=filing.digest.tokens,
+        warnings=(*_warnings(filing, draft), *scaffold.draft.warnings),
+        scaffolded=scaffold.is_new,
+        schema=scaffold.schema if scaffold.is_new else None,
+        diff=changeset.diff() if dry_run else None,
+    )
+
+
+def _informed(view: WikiView, filing: Filing, extractor: LocalExtractor) -> Filing:
+    """The filing with what only the memex can tell: known subjects, contradictions, settings."""
+    digest = filing.digest
+    survey = Survey(view, filing.source.title, filing.evidence)
+    known = known_subjects(view, survey, extractor, digest) if digest.written_by == LOCAL else []
+    reported = on_their_pages(view, digest.contradictions)
+    clear = clear_contradictions(view, survey, extractor, filing.page.slug if filing.page else None)
+    unreported = [
+        c for c in clear if not any(r.quote in c.quote or c.quote in r.quote for r in reported)
+    ]
+    return replace(
+        filing,
+        never_pages=read_settings(view).never_pages,
+        named={page.slug for page in survey.mentions},
+        digest=replace(
+            digest,
+            entities=(*digest.entities, *known),
+            contradictions=(*reported, *unreported),
+            dropped=digest.dropped + len(digest.contradictions) - len(reported),
+        ),
+    )
+
+
+def _details(
+    filing: Filing, planned: Planned, created: Sequence[PageInfo], updated: Sequence[PageInfo]
+) -> str:
+    source = filing.source
+    origin = "pasted text" if source.origin == MANUAL else source.origin
+    if filing.rewrite:
+        action = f"Rewrote from {planned.raw}, by {filing.digest.written_by}."
+    else:
+        action = f"{'Refreshed' if filing.page else 'Stored'} {source.type} from {origin}."
+    contradicted = ", ".join(dict.fromkeys(each.page for each in planned.contradictions))
+    return (
+        f"{action} Created {counted(len(created), 'page')}, updated {len(updated)}."
+        + (f" Contradiction with {contradicted}." if contradicted else "")
+        + f" Touched: {', '.join(page.slug for page in (*created, *updated))}"
+    )
+
+
+def _warnings(filing: Filing, draft: Draft) -> list[str]:
+    def has_wikilinks(page: PageInfo) -> bool:
+        return any(link.kind is None for link in Page(draft.read(page.path) or "").links)
+
+    warnings = [*filing.source.warnings, *filing.digest.warnings, *draft.warnings]
+    if dropped := filing.digest.dropped:
+        warnings.append(f"Dropped {counted(dropped, 'item')} that the source does not back.")
+    if older := ", ".join(page.path for page in draft.edited_pages() if has_wikilinks(page)):
+        warnings.append(f"Wikilinks remain in {older}. `memex audit --fix` turns them into REFs.")
+    return warnings

@@ -1,0 +1,95 @@
+"""Who writes a source's digest: an agent, a model or the local extractor."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from memex.errors import ModelError, UsageError
+from memex.extract.local import LocalExtractor
+from memex.extract.verify import verified
+from memex.fetch.files import read_file
+from memex.limits import Limits
+from memex.model.digest import AGENT, LOCAL, Digest, RelatedPage
+from memex.model.view import WikiView
+from memex.plan.tags import known_domains
+from memex.store.store import Store
+from memex.text import one_line
+from memex.wiki.survey import Survey
+
+if TYPE_CHECKING:
+    import httpx
+
+    from memex.llm.endpoint import Endpoint
+
+MODEL_VARIABLE = "MEMEX_MODEL"
+
+
+@dataclass(frozen=True, slots=True)
+class Writer:
+    """With neither a digest nor an endpoint, it is the local extractor."""
+
+    digest: Digest | None = None
+    endpoint: "Endpoint | None" = None
+    transport: "httpx.BaseTransport | None" = None
+
+    def write(self, store: Store, extractor: LocalExtractor, saved_as: str | None) -> Digest:
+        """A verified digest. Raises `ModelError` if a model gives nothing that holds."""
+        if self.digest:
+            return extractor.complete(verified(self.digest, extractor.evidence))
+        if self.endpoint is None:
+            return verified(extractor.digest(), extractor.evidence)
+        from memex.extract.model_writer import write_digest
+
+        def look_around(view: WikiView) -> tuple[list[RelatedPage], list[str]]:
+            survey = Survey(view, extractor.source.title, extractor.evidence)
+            return survey.related(leaving_out=saved_as), known_domains(view)
+
+        related, domains = store.read(look_around, leave_no_trace=True)
+        answer = write_digest(self.endpoint, extractor.source, related, domains, self.transport)
+        digest = verified(answer, extractor.evidence)
+        if not (
+            digest.summary or digest.key_points or any(e.says_something for e in digest.entities)
+        ):
+            raise ModelError(
+                f"None of the quotations from {self.endpoint.name} is in the source.",
+                "Try a larger model.",
+                answer.tokens,
+            )
+        return extractor.complete(digest)
+
+    def write_or_fall_back(
+        self, store: Store, extractor: LocalExtractor, saved_as: str | None
+    ) -> Digest:
+        """A source is never lost to a model that fails."""
+        try:
+            return self.write(store, extractor, saved_as)
+        except ModelError as error:
+            digest = Writer().write(store, extractor, saved_as)
+            warning = f"{error} The local extractor was used instead; `memex enrich` can try again."
+            return replace(digest, tokens=error.tokens, warnings=(warning, *digest.warnings))
+
+
+def choose_writer(
+    model: str | None,
+    url: str | None,
+    digest: Mapping[str, Any] | str | os.PathLike[str] | bytes | None,
+    limits: Limits,
+    transport: "httpx.BaseTransport | None",
+) -> Writer:
+    """A model is used only when the user names one, here or in the environment."""
+    if digest is not None:
+        from memex.extract.digest_format import parse_digest
+
+        if model:
+            raise UsageError("A source has one writer.", "Give --model or --digest, not both.")
+        if isinstance(digest, str | os.PathLike):
+            digest = read_file(Path(digest), one_line(os.fspath(digest)), limits)
+        return Writer(digest=parse_digest(digest, written_by=AGENT))
+    model = model or os.environ.get(MODEL_VARIABLE, "").strip()
+    if not model or model == LOCAL:
+        return Writer()
+    from memex.llm.endpoint import choose_endpoint
+
+    return Writer(endpoint=choose_endpoint(model, url), transport=transport)

@@ -1,0 +1,23 @@
+"""A digested source, and how it is to be filed."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from memex.markup.evidence import Evidence
+from memex.model.digest import Digest
+from memex.model.page import PageInfo
+from memex.model.source import Source
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filing:
+    source: Source
+    evidence: Evidence
+    digest: Digest
+    date: str
+    tags: Sequence[str] = ()  # The user's.
+    never_pages: Collection[str] = ()
+    named: Collection[str] = ()  # Slugs of the existing pages that the source names.
+    page: PageInfo | None = None  # The page that this source has already.
+    raw: str | None = None  # A raw file that holds this very text already.
+    rewrite: bool = False  # Replace what memex wrote from this source before.

@@ -1,0 +1,70 @@
+"""Names that differ by more than folding hides: Wi-Fi and WiFi, E. F. Codd and Edgar F. Codd."""
+
+from collections.abc import Collection
+
+from memex.language.names import initials, is_acronym, is_one_word, name_key, personal_name
+from memex.markup.pages import Page
+from memex.model.digest import Entity
+from memex.model.page import PageInfo, PageKind
+from memex.model.view import WikiView
+from memex.wiki.keys import closed_key, initials_key, surname_key
+
+_SHORTEST_COMPOUND = 4
+_FEWEST_INITIALS = 3
+_SHARED_LINKS = 2
+
+
+def find_variant(
+    view: WikiView, entity: Entity, domain: str, named: Collection[str]
+) -> PageInfo | None:
+    """The one page that is surely meant. `named` are the slugs of pages that the source names."""
+    if entity.type is PageKind.PERSON:
+        fits = [page for page in namesakes(view, entity) if _is_person(view, entity, page, named)]
+    else:
+        fits = _compounds(view, entity) or _by_initials(view, entity, domain, named)
+    return fits[0] if len(fits) == 1 and fits[0].is_linkable else None
+
+
+def namesakes(view: WikiView, person: Entity) -> list[PageInfo]:
+    """The people who have this person's surname."""
+    return view.pages_under([surname_key(person.name)])
+
+
+def _is_person(view: WikiView, entity: Entity, page: PageInfo, named: Collection[str]) -> bool:
+    ours, theirs = personal_name(entity.name), personal_name(page.title)
+    if not ours.given:
+        # A bare surname is the known person only where the source keeps that person's company.
+        linked = {link.slug for link in Page(view.read(page.path) or "").links}
+        return page.slug in named or len(linked.intersection(named)) >= _SHARED_LINKS
+    if not theirs.given or ours.suffix != theirs.suffix:
+        return False
+    pairs = list(zip(ours.given, theirs.given, strict=False))
+    if not all(a == b or (min(len(a), len(b)) == 1 and a[0] == b[0]) for a, b in pairs):
+        return False
+    if len(pairs) > 1:
+        return len(ours.given) == len(theirs.given)
+    return len(ours.given[0]) > 1 and ours.given[0] == theirs.given[0]
+
+
+def _compounds(view: WikiView, entity: Entity) -> list[PageInfo]:
+    if len("".join(name_key(entity.name))) < _SHORTEST_COMPOUND:
+        return []
+    pages = view.pages_under([closed_key(entity.name)])
+    # Pages that fold alike were looked at before, and found to be something else.
+    return [page for page in pages if name_key(page.title) != name_key(entity.name)]
+
+
+def _by_initials(
+    view: WikiView, entity: Entity, domain: str, named: Collection[str]
+) -> list[PageInfo]:
+    """Initials that no source has spelled out are trusted only within one domain."""
+    letters = "".join(name_key(entity.name))
+    if is_acronym(entity.name) and all(map(is_one_word, entity.aliases)):
+        pages = view.pages_under([initials_key(letters)])
+    else:
+        letters = initials(entity.name)
+        titled = view.pages_under([closed_key(letters.upper())])
+        pages = [p for p in titled if is_acronym(p.title) and all(map(is_one_word, p.aliases))]
+    if len(letters) < _FEWEST_INITIALS:
+        return []
+    return [page for page in pages if page.domain == domain or page.slug in named]

@@ -1,0 +1,46 @@
+"""The texts that `brief` has shown, kept until their digests come back."""
+
+import hashlib
+import json
+import os
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from memex.model import layout
+from memex.model.source import Source, SourceType
+from memex.store import files
+
+_FOLDER = f"{layout.STATE}/briefs"
+_KEPT_SECONDS = 7 * 24 * 3600
+
+
+class Briefs:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def keep(self, key: str, source: Source) -> None:
+        path = self._path(key)
+        path.parent.mkdir(exist_ok=True)
+        for old in path.parent.glob("*.json"):
+            if time.time() - old.lstat().st_mtime > _KEPT_SECONDS:
+                old.unlink()
+        unfinished = files.confined(self._root, f"{_FOLDER}/unfinished")
+        unfinished.write_text(json.dumps(asdict(source)), "ascii")
+        os.replace(unfinished, path)
+
+    def recall(self, key: str) -> Source | None:
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            stored = json.loads(self._path(key).read_bytes())
+            stored.update({key: tuple(v) for key, v in stored.items() if isinstance(v, list)})
+            return Source(**stored | {"type": SourceType(stored["type"])})
+        return None
+
+    def forget(self, key: str) -> None:
+        with suppress(OSError):
+            self._path(key).unlink()
+
+    def _path(self, key: str) -> Path:
+        name = hashlib.sha256(key.encode(errors="replace")).hexdigest()
+        return files.confined(self._root, f"{_FOLDER}/{name}.json")

@@ -1,0 +1,50 @@
+"""What a page says, as plain text: its claims, and its owner's prose."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from memex.language.sentences import sentence_spans
+from memex.markup.claims import BARE_ROW, GROUP_HEAD, find_claims
+from memex.markup.literals import block_spans
+from memex.markup.pages import Page
+from memex.markup.refs import ANCHOR, visible_text
+from memex.text import split_lines
+
+_NOT_A_STATEMENT = re.compile(r"[ \t>]*\[[\^!]")
+_LINE_PREFIX = re.compile(r"^(?:[ \t>]|[-*+] |\d+[.)] )+", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    words: str
+    source: str | None  # The slug that it cites.
+    end: int  # Where its last line ends on the page.
+    quote: str = ""  # What backs a claim that is in a writer's own words.
+
+    def sentences(self) -> list[str]:
+        return [self.words[start:end] for start, end in sentence_spans(self.words)]
+
+
+def statements(page: Page) -> list[Statement]:
+    """In the order of the page."""
+    claims = find_claims(page)
+    found = [
+        Statement(claim.words, claim.source, claim.line.end, claim.quote if claim.footnote else "")
+        for claim in claims
+    ]
+    found += _prose(page, {claim.line.start for claim in claims})
+    return sorted((each for each in found if each.words), key=lambda statement: statement.end)
+
+
+def _prose(page: Page, claim_starts: set[int]) -> Iterator[Statement]:
+    for span in block_spans(page.text[page.front.end :]).paragraphs:
+        position, end = (page.front.end + offset for offset in span)
+        live = page.live[position:end]
+        if _NOT_A_STATEMENT.match(live) or BARE_ROW.match(live) or GROUP_HEAD.match(live):
+            continue
+        kept = ""
+        for line in split_lines(page.text[position:end]):
+            kept += "" if position in claim_starts else line
+            position += len(line)
+        yield Statement(visible_text(_LINE_PREFIX.sub("", ANCHOR.sub("", kept))), None, end)

@@ -20,7 +20,7 @@ that stands alone, names its subject and adds nothing that the source does not s
 - `entities` are the subjects that deserve a page, the most important first: people, ideas, \
 technologies, organisations, events and works that the source names and says something about. \
 Leave out generic words, outlets, bylines and whatever is named in passing.
-- `about` is only a definition, or a person's role. If the source gives none, leave it out.
+- `about` is only a definition, or a person's role. If the source gives none, leave it empty.
 - Where a related page has the same subject, use that page's title as the `name`. A namesake is \
 not the same subject.
 - Report a contradiction only where the source and a related page cannot both be true. More \

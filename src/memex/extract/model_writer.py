@@ -122,7 +122,7 @@ class _Writer:
         failure, tokens = self._failures[-1], self._client.tokens
         spent = tokens.input + tokens.output
         cost = f" It used {spent:,} tokens." if spent else ""
-        return ModelError(failure.message + cost, failure.hint)
+        return ModelError(failure.message + cost, failure.hint, tokens if spent else None)
 
     def _gaps(self) -> list[str]:
         gaps = []

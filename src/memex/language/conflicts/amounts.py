@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 ORDINAL = "ordinal"
 COUNT = "count"
+CURRENCIES = ("dollars", "euros", "pounds")
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen""".split()
@@ -44,20 +45,24 @@ _UNITS = {
 _DIGITS = r"\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,9})?"
 _BELOW_100 = rf"""(?:(?:{"|".join(_TENS)})(?:[ -](?:{"|".join(_SMALL[1:10] + _ORDINALS[:9])}))?
     |{"|".join(_SMALL + _ORDINALS)})\b"""
+_SCALE = "dozen|hundred|thousand|[mb]illion|trillion"
+_UNIT = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
 _AMOUNT = re.compile(
-    rf"""(?<![\w.,/#-])
-    (?:(?:(?P<rough>about|around|roughly|approximately|nearly|almost|some|an\ estimated|close\ to)
-       |(?P<floor>more\ than|over|at\ least|above|upwards\ of)
-       |(?P<ceiling>less\ than|fewer\ than|under|up\ to|at\ most|below))\ |(?P<tilde>~))?
+    rf"""(?<![\w.,/#-])(?=[\w$€£~])
+    (?: (?: (?P<rough>about|around|roughly|approximately|nearly|almost|some|an\ estimated|close\ to)
+          | (?P<floor>more\ than|(?:just\ |well\ )?over|at\ least|above|upwards\ of)
+          | (?P<ceiling>less\ than|fewer\ than|(?:just\ )?under|up\ to|at\ most|below) )\ # a space
+      | (?P<tilde>~) )?
     (?:US(?=\$))?(?P<currency>[$€£])?
-    (?:(?:(?:between\ (?=\S+\ and\ )(?P<between>{_DIGITS})\ and\ |(?P<from>{_DIGITS})(?:[-–]|\ to\ ))?
-        (?P<digits>{_DIGITS})(?:(?P<nth>st|nd|rd|th)|(?P<suffix>k|mn?|bn?)\b)?)
-      |(?P<words>{_BELOW_100}(?:\ hundred(?:\ and)?\ {_BELOW_100})?|a(?=\ (?:dozen|hundred|\w+illion|thousand)\b)))
-    (?P<scales>(?:\ (?:dozen|hundred|thousand|[mb]illion|trillion)){{0,2}})(?P<plus>\+)?
-    (?:[ -]?(?P<unit>{"|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))}|per\ cent)s?)?
+    (?: (?: between\ (?P<between>{_DIGITS})\ and\ | (?P<from>{_DIGITS})(?:[-–]|\ to\ ) )?
+        (?P<digits>{_DIGITS}) (?: (?P<nth>st|nd|rd|th) | (?P<suffix>k|mn?|bn?)\b )?
+      | (?P<words>{_BELOW_100}(?:\ hundred(?:\ and)?\ {_BELOW_100})? | a(?=\ (?:{_SCALE})\b)) )
+    (?P<scales>(?:\ (?:{_SCALE})){{0,2}}) (?P<plus>\+)?
+    (?:[ -]?(?P<unit>{_UNIT}|per\ cent)s?)?
     (?!\w|[.,:/]\d)-?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SIZE_WORD = re.compile(r"[ -](?:long|tall|high|wide|deep|thick)\b")
 _ROUGHNESS = 0.25
 _MOST_ROUNDING = 0.1
 _CONVERSION_SLACK = 0.02
@@ -94,6 +99,8 @@ def _amount(match: re.Match[str]) -> Amount:
     unit = (match["currency"] or match["unit"] or "").lower().replace(" ", "")
     dimension, size = _UNITS.get(unit, (COUNT, 1))
     scales = f"{match['suffix'] or ''}{match['scales']}".lower().split()
+    if scales == ["m"] and not unit and _SIZE_WORD.match(match.string, match.end("suffix")):
+        dimension, scales = "length", []
     scale = size * math.prod(_SCALES[word] for word in scales)
     rounding = _rounding(match["digits"] or f"{value:.0f}")
     if match["rough"] or match["tilde"]:

@@ -36,9 +36,9 @@ class Date:
     def excludes(self, other: object) -> bool:
         if not isinstance(other, Date):
             return False
-        if self.first_year and other.first_year:
-            if self.last_year < other.first_year or other.last_year < self.first_year:
-                return True
+        are_apart = self.last_year < other.first_year or other.last_year < self.first_year
+        if self.first_year and other.first_year and are_apart:
+            return True
         parts = ((self.month, other.month), (self.day, other.day))
         return any(mine and theirs and mine != theirs for mine, theirs in parts)
 

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from memex.language.conflicts.clauses import read_clauses
+from memex.language.conflicts.entity import Entity
 from memex.language.conflicts.facts import Fact, Topic, Value, facts_of
-from memex.language.conflicts.terms import Entity, read_terms
+from memex.language.conflicts.rewording import plain
+from memex.language.conflicts.terms import read_terms
 from memex.language.conflicts.words import stems_in
 
 _LONGEST_SENTENCE = 600
@@ -23,12 +25,14 @@ def find_conflicts(
     The pairs come in the order of `newer`, and no sentence is in two of them.
     """
     entity = Entity(names)
-    held = _stated(dict(enumerate(older)), entity)
+    held = _stated(_readable(older), entity)
     if not held:
         return []
-    # Parsing is the cost, and most sentences lack the words of every topic that is held.
+    # Parsing is the cost, and most sentences lack a word of every topic that is held.
     cues = {topic.cues for topic in held}
-    worth_reading = {index: text for index, text in enumerate(newer) if _has_any(cues, text)}
+    worth_reading = {
+        index: text for index, text in _readable(newer).items() if _has_any(cues, text)
+    }
     disputes = [
         (new_index, old_index)
         for topic, values in _stated(worth_reading, entity).items()
@@ -43,8 +47,13 @@ def find_conflicts(
     return list(pairs.items())
 
 
+def _readable(sentences: Sequence[str]) -> dict[int, str]:
+    numbered = enumerate(sentences)
+    return {index: plain(text) for index, text in numbered if len(text) <= _LONGEST_SENTENCE}
+
+
 def _has_any(cues: set[frozenset[str]], sentence: str) -> bool:
-    return any(map(stems_in(sentence[:_LONGEST_SENTENCE]).issuperset, cues))
+    return any(map(stems_in(sentence).issuperset, cues))
 
 
 def _stated(sentences: dict[int, str], entity: Entity) -> _Stated:
@@ -56,8 +65,6 @@ def _stated(sentences: dict[int, str], entity: Entity) -> _Stated:
 
 
 def _read(sentence: str, entity: Entity) -> set[Fact]:
-    if len(sentence) > _LONGEST_SENTENCE:
-        return set()
     clauses = read_clauses(read_terms(sentence, entity))
     return {fact for clause in clauses for fact in facts_of(clause)}
 

@@ -29,12 +29,16 @@ class Parties:
     """Everyone that a statement names for one role."""
 
     names: frozenset[Name]
+    may_be_partial: bool = False
 
     def excludes(self, other: object) -> bool:
         if not isinstance(other, Parties) or _any_alike(self.names, other.names):
             return False
-        # "Designed by Ada Byron" and "designed by Arup" may be a person and her firm.
-        return any(map(_is_personal, self.names)) == any(map(_is_personal, other.names))
+        if self.may_be_partial and other.may_be_partial:
+            return False
+        return not (
+            _may_work_for(self.names, other.names) or _may_work_for(other.names, self.names)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +64,22 @@ def _scale(place: Name) -> Trait | None:
     return next((t for t in (Trait.COUNTRY, Trait.PLACE) if look_up(written).has(t)), None)
 
 
-def _is_personal(name: Name) -> bool:
+def _may_work_for(people: frozenset[Name], bodies: frozenset[Name]) -> bool:
+    """What is designed by Ada Byron may also be designed by her firm."""
+    return any(map(_is_full_name, people)) and all(map(_may_be_body, bodies))
+
+
+def _is_full_name(name: Name) -> bool:
+    return len(name) > 1 and not _may_be_body(name)
+
+
+def _may_be_body(name: Name) -> bool:
+    first, last = look_up(name[0]), look_up(name[-1])
     if len(name) == 1:
-        return look_up(name[0]).has(Trait.MOSTLY_SURNAME | Trait.MOSTLY_GIVEN_NAME | Trait.PERSON)
-    return not look_up(name[-1]).has(Trait.GROUP_NOUN | Trait.PLACE_NOUN) or look_up(name[0]).has(
-        Trait.MOSTLY_GIVEN_NAME
-    )
+        is_personal = last.has(Trait.MOSTLY_SURNAME | Trait.MOSTLY_GIVEN_NAME | Trait.PERSON)
+        return last.has(Trait.ORGANISATION) or not is_personal
+    is_everyday = last.has(Trait.COMMON) and not last.has(Trait.SURNAME)
+    return (is_everyday or last.has(Trait.GROUP_NOUN)) and not first.has(Trait.MOSTLY_GIVEN_NAME)
 
 
 def _any_alike(these: frozenset[Name], those: frozenset[Name]) -> bool:

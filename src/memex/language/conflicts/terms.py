@@ -1,25 +1,20 @@
 """A sentence as terms: words, and whole names, dates and amounts."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from memex.language.conflicts.amounts import COUNT, Amount, find_amounts
 from memex.language.conflicts.dates import Date, find_dates
+from memex.language.conflicts.entity import Entity
+from memex.language.conflicts.vocabulary import WEEKDAYS
 from memex.language.conflicts.words import stem
-from memex.language.lexicon import HONORIFICS, Entry, Tag, Trait, is_role, look_up
+from memex.language.lexicon import HONORIFICS, Entry, Tag, Trait, fold, is_role
 from memex.language.tokens import Token, settle_tags, tokenise
 
 ENTITY_KEY = "<entity>"
 
-_ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
-# An aside that picks out a version or a year is part of the statement.
-_TELLING_ASIDE = re.compile(r" ?\((?:v?\d[\d.]*|(?:in|as of|on|for|except|version) [^()]*)\)")
-_QUOTE_MARKS = re.compile(r"[\"“”«»]")
-_CONTRACTION = re.compile(r"\b(?:(ca)n['’]t|(ca)nnot|(wo)n['’]t)\b|n['’]t\b", re.IGNORECASE)
-_EXPANDED = {"ca": "can not", "wo": "will not", "": " not"}
-_OPENING_PRONOUN = re.compile(r"(?:It|He|She)\b(?!['’])")
+_TITLES = (HONORIFICS | {"president"}) - {"mrs", "lady"}  # Mrs Reed is not Tom Reed.
 _NAME_LINKS = frozenset("of de da di du van von der la le al bin &".split())
 _LABELLED = frozenset(
     """version model sheet page chapter section figure table part step phase stage level number no
@@ -39,7 +34,7 @@ class Kind(Enum):
 @dataclass(frozen=True, slots=True)
 class Term:
     kind: Kind
-    text: str  # Folded.
+    text: str  # Folded, but for a name, which must never pass for an ordinary word.
     key: str  # Equal for terms that mean the same.
     tag: Tag
     value: Date | Amount | None = None
@@ -49,36 +44,12 @@ class Term:
         return self.kind in (Kind.ENTITY, Kind.NAME)
 
 
-class Entity:
-    """The thing that the sentences are about, and how a sentence may refer to it."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        plain = {" ".join(_ASIDE.sub("", name).split()) for name in names} - {""}
-        longest_first = sorted(plain, key=len, reverse=True)
-        self._named = _whole_words([re.escape(name) for name in longest_first])
-        heads = {name.split()[-1].lower() for name in plain if " of " not in name}
-        nouns = [re.escape(head) for head in heads if look_up(head).has(Trait.NOUN)]
-        self._described = _whole_words([rf"the (?-i:{noun})(?! of\b)" for noun in nouns])
-
-    def mentions(self, sentence: str) -> list[tuple[int, int]]:
-        """Its names, or failing those "the bridge" for a bridge, or an opening "It"."""
-        found = list(self._named.finditer(sentence)) or list(self._described.finditer(sentence))
-        if not found and (pronoun := _OPENING_PRONOUN.match(sentence)):
-            found = [pronoun]
-        return [match.span() for match in found]
-
-
-def _whole_words(patterns: list[str]) -> re.Pattern[str]:
-    either = "|".join(patterns) or "(?!)"
-    return re.compile(rf"(?<![\w.-])(?:{either})(?![\w+#]|[-.]\w)", re.IGNORECASE)
-
-
+Terms = tuple[Term, ...]
 _Piece = tuple[Token, Kind | None, Date | Amount | None]
 _Finder = Callable[[str, int, int], Iterator[tuple[int, int, Date | Amount]]]
 
 
-def read_terms(sentence: str, entity: Entity) -> list[Term]:
-    text = _plain(sentence)
+def read_terms(text: str, entity: Entity) -> list[Term]:
     pieces: list[_Piece] = []
     position = 0
     for start, end in entity.mentions(text):
@@ -92,12 +63,6 @@ def read_terms(sentence: str, entity: Entity) -> list[Term]:
             pieces[index] = token, Kind.NAME, None
     settle_tags([token for token, _, _ in pieces])
     return _joined([_term(*piece) for piece in pieces])
-
-
-def _plain(sentence: str) -> str:
-    text = _ASIDE.sub(lambda m: m[0] if _TELLING_ASIDE.fullmatch(m[0]) else "", sentence)
-    text = _CONTRACTION.sub(lambda m: _EXPANDED[(m[1] or m[2] or m[3] or "").lower()], text)
-    return " ".join(re.sub("[()]", " ", _QUOTE_MARKS.sub("", text)).split())
 
 
 def _pieces(text: str, start: int, end: int, finders: tuple[_Finder, ...]) -> Iterator[_Piece]:
@@ -120,7 +85,7 @@ def _whole(text: str, start: int, end: int, tag: Tag) -> Token:
 def _is_name(token: Token, *, opens_sentence: bool) -> bool:
     if token.has_inner_capital:
         return True
-    if not token.is_capitalised or token.tag is Tag.FUNCTION:
+    if not token.is_capitalised or token.tag is Tag.FUNCTION or token.folded in WEEKDAYS:
         return False
     is_ordinary = token.entry.has(Trait.COMMON) and not token.entry.has(Trait.GIVEN_NAME)
     return not (opens_sentence and is_ordinary)
@@ -128,9 +93,9 @@ def _is_name(token: Token, *, opens_sentence: bool) -> bool:
 
 def _term(token: Token, kind: Kind | None, value: Date | Amount | None) -> Term:
     if kind is Kind.ENTITY:
-        return Term(kind, token.folded, ENTITY_KEY, Tag.NAME)
+        return Term(kind, token.text.title(), ENTITY_KEY, Tag.NAME)
     if kind is Kind.NAME:
-        return Term(kind, token.folded, token.folded.replace(".", ""), Tag.NAME)
+        return Term(kind, token.text.title(), token.folded.replace(".", ""), Tag.NAME)
     if kind:
         return Term(kind, token.folded, repr(value), Tag.NUMBER, value)
     kind = Kind.FUNCTION if token.tag is Tag.FUNCTION else Kind.WORD
@@ -154,10 +119,7 @@ def _joined(terms: list[Term]) -> list[Term]:
 
 
 def _is_title(term: Term) -> bool:
-    word = term.text.removesuffix(".")
-    if term.kind is Kind.NAME and word in HONORIFICS:
-        return word not in ("mrs", "lady")  # Mrs Reed is not Tom Reed.
-    return term.kind is Kind.NAME and word == "president" and is_role(word)
+    return term.kind is Kind.NAME and term.key in _TITLES
 
 
 def _is_label(before: Term, term: Term) -> bool:
@@ -174,4 +136,4 @@ def _awaits_rest_of_name(terms: list[Term]) -> bool:
 
 def _name(*parts: Term) -> Term:
     text = " ".join(part.text for part in parts)
-    return Term(Kind.NAME, text, text.replace(".", ""), Tag.NAME)
+    return Term(Kind.NAME, text, fold(text).replace(".", ""), Tag.NAME)

@@ -13,11 +13,14 @@ MADE = stems(
 )
 DATED = (ONCE_ANYWHERE | MADE) | stems(
     """open complete release publish launch premiere form incorporate inaugurate unveil introduce
-    begin end destroy ratify enact patent"""
+    begin end destroy ratify enact patent marry acquire"""
 )
+# "The bridge opened" is said of the bridge, but "Holt wrote" is not said of what was written.
+INTRANSITIVE = stems("die open launch premiere form begin end sink")
+SHARED = stems("founded founder")
 SEATED = stems("based locate situate")
 PLACED = SEATED | stems("born die founded bury")
-ONE_OFF = DATED | PLACED | stems("win marry acquire")
+ONE_OFF = DATED | PLACED | stems("win")
 
 # Verbs of states, which a denial contradicts even when both are in the past tense.
 LASTING = stems("be have support contain include need use own exist belong")
@@ -26,7 +29,10 @@ EMPTY_VERBS = stems("be have measure stand")
 MEASURING = EMPTY_VERBS | stems(
     "weigh span contain hold seat cover consist comprise employs house carry stretch extend"
 )
-TOTALLING = stems("earn gross produce win cost")
+TOTALLING = stems("earn gross produce win cost last")
+# Totals that are final once they are in the past tense.
+FINAL = stems("have contain consist comprise cost last")
+HEADCOUNTS = stems("employee population people member student store branch")
 
 SOLE_ROLES = stems("founder author inventor creator architect composer father mother birthplace")
 OFFICES = stems("capital ceo president mayor chairman")
@@ -38,10 +44,14 @@ RUNNING = stems(
     subscriber customer download view star old age up down ahead behind left remaining sale off
     available discount chance percent"""
 )
-PASSING = frozenset(
+WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
+PASSING = WEEKDAYS | frozenset(
     """now today tonight yesterday tomorrow currently recently already yet still far last next ago
-    latest current again week month season quarter monday tuesday wednesday thursday friday
-    saturday sunday then later sometimes often""".split()
+    latest current again week month season quarter then later sometimes often""".split()
+)
+KINDS_OF_THING = stems(
+    """company firm startup band novel novella book film poem play album song game city town
+    language library project ship writer author engineer scientist mathematician"""
 )
 # Words whose meaning lies outside the sentence.
 POINTERS = frozenset(

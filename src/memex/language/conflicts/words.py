@@ -15,7 +15,8 @@ _SAME_MEANING = """
     authored, win won, make made, hold held, take took taken, give gave given, run ran,
     sink sank sunk, sell sold, buy bought, stand stood, become became, go went gone, eat ate eaten,
     fly flew flown, speak spoke spoken, know knew known, draw drew drawn, lead led, meet met,
-    founded established, complete completed finished, die died dies, based headquartered,
+    founded established, complete completed finished, die died dies,
+    based headquartered,
     length long, height tall high, width wide, depth deep, weight weigh weighs weighed,
     thickness thick, population inhabitants residents, employee employees employs employed staff,
     largest biggest, film movie, floor floors storey storeys, need needs require requires required

@@ -58,6 +58,11 @@ CONFLICTS = rows("""
     The Harbour Bridge weighs 500 tonnes. / The Harbour Bridge weighs 800 tonnes.
     Lumen employs 300 people. / Lumen employs 4,500 people.
     Holt had four children. / Holt had six children.
+    Lumen was built in 1932 at a cost of $4m. / Lumen was built in 1934.
+    The Harbour Bridge is a steel arch that is 310 metres long. / The bridge is 450 metres long.
+    Lumen uses a cache. / Lumen does not use a cache, because memory is scarce.
+    Lumen caches results. / Lumen never caches results.
+    Lumen reported revenue of $3m in 2020. / Lumen reported revenue of $5m in 2020.
     Holt won the Nobel Prize. / Holt never won the Nobel Prize.
 """)
 
@@ -189,7 +194,7 @@ def test_a_name_may_hold_digits_marks_and_accents(name):
     assert find_conflicts(older, newer, [name]) == [(0, 0)]
 
 
-@pytest.mark.parametrize("odd", ["", " ", "(" * 500, "1," * 300, "Lumen and " * 50])
+@pytest.mark.parametrize("odd", ["", " ", "Lumen ﾞ ˊ ́", "(" * 500, "1," * 300, "Lumen and " * 50])
 @pytest.mark.parametrize("repeats", [1, 1000])
 def test_odd_text_gives_nothing(odd, repeats):
     sentences = [odd * repeats, "Lumen is big."]

@@ -100,7 +100,7 @@ def _event(clause: Clause) -> Iterator[Fact]:
     scope = [*theme, *clause.adverbs]
     if verb not in vocabulary.ONCE_ANYWHERE:
         # A film is released in one country, then in another.
-        scope += [term for phrase in others for term in phrase.terms]
+        scope += [term for p in others if "cost" not in keys_of(p.terms) for term in p.terms]
     is_done_to_entity = ENTITY_KEY in keys_of(theme)
     if not is_done_to_entity:
         scope += agent
@@ -115,8 +115,8 @@ def _event(clause: Clause) -> Iterator[Fact]:
         yield _topic(("who",), scope, verb), Parties(makers, may_be_partial)
     places = [names for p in others if p.preposition == "in" and (names := names_in(p.terms))]
     has_moved = verb in vocabulary.SEATED and clause.tense != "present"
-    if places and verb in vocabulary.PLACED and not has_moved:
-        yield _topic(("where",), theme, verb), Place(tuple(places[0]))
+    if places and verb in vocabulary.PLACED and is_done_to_entity and not has_moved:
+        yield _topic(("where",), [*theme, *clause.adverbs], verb), Place(tuple(places[0]))
 
 
 def _happens_once(clause: Clause) -> bool:

@@ -30,7 +30,7 @@ def read_statements(terms: list[Term]) -> list[Statement]:
     reader = _Reader()
     for segment in _segments(terms):
         reader.read(segment)
-    return [part for statement in reader.statements for part in _with_reduced_clause(statement)]
+    return [part for statement in reader.statements for part in _with_attached_clause(statement)]
 
 
 def _segments(terms: list[Term]) -> list[Terms]:
@@ -106,7 +106,7 @@ class _Reader:
         if follows_amount and words[0].kind is Kind.AMOUNT and len(words) > 1:
             verbs = last.predicate[: verb_group_length(last.predicate)]
             self.statements.append(last._replace(predicate=verbs + words))  # "and 20 m wide"
-        elif words[0].tag is Tag.GERUND and segment[0].text == ",":
+        elif segment[0].text == "," and (words[0].tag is Tag.GERUND or words[0].text == "because"):
             self.statements.append(Statement((), words))  # ", making it the longest"
         else:
             self.statements[-1] = last._replace(predicate=last.predicate + segment)
@@ -123,14 +123,16 @@ class _Reader:
         return last.subject if _is_description(last.predicate) else ()
 
 
-def _with_reduced_clause(statement: Statement) -> list[Statement]:
+def _with_attached_clause(statement: Statement) -> list[Statement]:
     """Read "is a firm founded in 1998" as "is a firm" and "was founded in 1998"."""
     words = statement.predicate
     if _is_description(words):
         for index, term in enumerate(words[2:], 2):
-            if _is_participle(words[index:]):
-                description = statement._replace(predicate=words[:index])
-                return [description, statement._replace(predicate=(_WAS, *words[index:]))]
+            description, rest = statement._replace(predicate=words[:index]), words[index:]
+            if _is_participle(rest):
+                return [description, statement._replace(predicate=(_WAS, *rest))]
+            if term.text in ("that", "which", "who") and verb_position(rest) == 1:
+                return [description, statement._replace(predicate=rest[1:])]
             if term.text in _DEPENDENT or is_verb(term):
                 break
     return [statement]

@@ -124,7 +124,7 @@ def _is_title(term: Term) -> bool:
 
 def _is_label(before: Term, term: Term) -> bool:
     is_bare = isinstance(term.value, Amount) and term.value.dimension == COUNT
-    is_numeral = term.text[0].isdigit() and (is_bare or term.kind is Kind.WORD)
+    is_numeral = term.text[:1].isdigit() and (is_bare or term.kind is Kind.WORD)
     return is_numeral and (before.is_named or before.text in _LABELLED)
 
 

@@ -1,7 +1,6 @@
 """Where the verbs of a clause stand among its terms."""
 
 from memex.language.conflicts.terms import Kind, Term, Terms
-from memex.language.conflicts.vocabulary import MEASURING, TOTALLING
 from memex.language.conflicts.words import stem
 from memex.language.lexicon import AUXILIARIES, Tag, can_be_verb
 
@@ -26,10 +25,8 @@ def is_verb(term: Term) -> bool:
 def verb_position(words: Terms) -> int | None:
     """Where the first verb group starts, with its adverbs."""
     position = next((index for index, term in enumerate(words) if is_verb(term)), None)
-    if position is None:
-        position = _mistagged_verb_position(words)
     if position is None or (position and words[position - 1].text == "to"):
-        return None
+        return _mistagged_verb_position(words)
     while position and is_adverb(words[position - 1]):
         position -= 1
     return position
@@ -50,16 +47,15 @@ def verb_group_length(words: Terms) -> int:
 
 def _mistagged_verb_position(words: Terms) -> int | None:
     """The verb of "Lumen houses 40 looms", which the tagger takes for a noun."""
-    for index, (before, term, after) in enumerate(
-        zip(words, words[1:], words[2:], strict=False), 1
-    ):
-        if before.is_named and _may_be_verb(term) and after.kind is Kind.AMOUNT:
+    for index in range(1, len(words) - 1):
+        if words[index - 1].kind is Kind.ENTITY and _may_be_verb(words[index]):
             return index
     return None
 
 
 def _may_be_verb(term: Term) -> bool:
-    return term.kind is Kind.WORD and term.key in MEASURING | TOTALLING
+    is_inflected = term.tag is Tag.PLURAL or term.text == "cost"
+    return term.kind is Kind.WORD and is_inflected and can_be_verb(term.text)
 
 
 def _is_main_verb(term: Term, auxiliary: Term | None) -> bool:

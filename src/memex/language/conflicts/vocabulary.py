@@ -5,14 +5,14 @@ from memex.language.conflicts.words import stems
 # Verbs of what happens to a thing once.
 ONCE_ANYWHERE = stems(
     """born die founded invent discover assassinate murder execute sink demolish dissolve abolish
-    bury coin"""
+    bury coin complete paint sculpt"""
 )
 MADE = stems(
     """founded invent discover write direct design compose paint sculpt create build coin
     assassinate murder"""
 )
 DATED = (ONCE_ANYWHERE | MADE) | stems(
-    """open complete release publish launch premiere form incorporate inaugurate unveil introduce
+    """open release publish launch premiere form incorporate inaugurate unveil introduce
     begin end destroy ratify enact patent marry acquire"""
 )
 # "The bridge opened" is said of the bridge, but "Holt wrote" is not said of what was written.
@@ -27,9 +27,10 @@ LASTING = stems("be have support contain include need use own exist belong")
 
 EMPTY_VERBS = stems("be have measure stand")
 MEASURING = EMPTY_VERBS | stems(
-    "weigh span contain hold seat cover consist comprise employs house carry stretch extend"
+    """weigh span contain hold seat cover consist comprise employs house carry stretch extend boil
+    melt orbit"""
 )
-TOTALLING = stems("earn gross produce win cost last")
+TOTALLING = stems("earn gross produce win cost last report")
 # Totals that are final once they are in the past tense.
 FINAL = stems("have contain consist comprise cost last")
 HEADCOUNTS = stems("employee population people member student store branch")

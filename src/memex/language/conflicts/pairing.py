@@ -25,7 +25,7 @@ def find_conflicts(
     The pairs come in the order of `newer`, and no sentence is in two of them.
     """
     entity = Entity(names)
-    held = _stated(_readable(older), entity)
+    held = _stated(_readable(older), entity) if newer else {}
     if not held:
         return []
     # Parsing is the cost, and most sentences lack a word of every topic that is held.
@@ -65,6 +65,8 @@ def _stated(sentences: dict[int, str], entity: Entity) -> _Stated:
 
 
 def _read(sentence: str, entity: Entity) -> set[Fact]:
+    if not entity.mentions(sentence):
+        return set()
     clauses = read_clauses(read_terms(sentence, entity))
     return {fact for clause in clauses for fact in facts_of(clause)}
 

@@ -47,8 +47,9 @@ def verb_group_length(words: Terms) -> int:
 
 def _mistagged_verb_position(words: Terms) -> int | None:
     """The verb of "Lumen houses 40 looms", which the tagger takes for a noun."""
-    for index in range(1, len(words) - 1):
-        if words[index - 1].kind is Kind.ENTITY and _may_be_verb(words[index]):
+    for index, term in enumerate(words[:-2], 1):
+        verb = words[index + 1] if is_adverb(words[index]) else words[index]
+        if term.kind is Kind.ENTITY and _may_be_verb(verb):
             return index
     return None
 

@@ -13,7 +13,11 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 @pytest.fixture(autouse=True)
 def _away_from_the_users_settings(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if re.match("(?i)MEMEX_|.*_proxy$", name)]:
+    for name in [
+        name
+        for name in os.environ
+        if re.match("(?i)MEMEX_|OPENAI_|OLLAMA_|ANTHROPIC_|.*_proxy$", name)
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
 

@@ -83,11 +83,16 @@ CUT_OFF = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 9000\r
             "MEMEX_MAX_DOWNLOAD_MB",
         ),
         (RawReply([CUT_OFF]), {}, "cut off"),
+        (
+            RawReply([b"HTTP/1.0 200 OK\r\n\r\n<html><p>" + b"No length was prom" * 30]),
+            {},
+            "cut off",
+        ),
         (Reply(b"\x89PNG\r\n\x1a\n" + bytes(500), content_type="image/png"), {}, "image"),
         (Reply("Sign in", status=401), {}, "memex save -"),
         (LOVELACE, {"MEMEX_MAX_REDIRECTS": "many"}, "MEMEX_MAX_REDIRECTS"),
     ],
-    ids=["timeout", "loop", "oversized", "cut-off", "binary", "login", "setting"],
+    ids=["timeout", "loop", "oversized", "cut-off", "dropped", "binary", "login", "setting"],
 )
 def test_a_failed_fetch_gives_its_cause_and_changes_nothing(
     wiki, server, monkeypatch, reply, setting, cause
@@ -102,6 +107,21 @@ def test_a_failed_fetch_gives_its_cause_and_changes_nothing(
     assert (outcome.exit_code, outcome.stdout) == (1, "")
     assert cause in outcome.stderr
     assert wiki.files() == before
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("You said:\nHow do tides work?", "How do tides work?"),
+        ("Ann (00:01): Welcome all.", "Welcome all"),
+    ],
+)
+def test_a_speakers_label_is_no_title(wiki, text, title):
+    assert wiki.json("save", "-", input=text)["title"] == title
+
+
+def test_a_piped_url_is_explained(wiki, server):
+    assert "memex save URL" in wiki.run("save", "-", input=server.url() + "\n").stderr
 
 
 def test_untitled_text_names_the_flag_when_there_is_no_terminal(wiki):

@@ -55,6 +55,15 @@ def test_a_mistyped_path_is_never_a_note(typed: str) -> None:
 
 
 @pytest.mark.parametrize(
+    "typed", ["./my notes/tide tables", "../no dir/my old file", "docs/Tide Tables"]
+)
+def test_nor_is_one_with_spaces_and_no_extension(typed: str, tmp_path: Path) -> None:
+    (tmp_path / "docs").mkdir()
+    with pytest.raises(SourceError, match="No such file"):
+        interpret(typed)
+
+
+@pytest.mark.parametrize(
     "typed",
     [
         "TCP/IP is a family of protocols.",

@@ -181,14 +181,28 @@ def test_refresh_stores_a_new_raw_file_and_updates_the_same_page(wiki, server):
     assert wiki.findings() == []
 
 
-def test_a_changed_file_is_a_new_source_unless_it_is_refreshed(wiki, tmp_path):
-    note = tmp_path / "note.md"
-    note.write_text(LOVELACE)
-    first = wiki.save(note)
-    note.write_text(LOVELACE + " It had a mill and a store.")
+@pytest.mark.parametrize("spelling", ["note.md", "./note.md", "{folder}/note.md"])
+def test_a_changed_file_is_a_new_source_unless_it_is_refreshed(wiki, tmp_path, spelling):
+    (tmp_path / "note.md").write_text(LOVELACE)
+    first = wiki.save("note.md")
+    (tmp_path / "note.md").write_text(LOVELACE + " It had a mill and a store.")
+    path = spelling.format(folder=tmp_path)
 
-    assert wiki.save(note, dry_run=True).source != first.source
-    assert wiki.save(note, refresh=True).source == first.source
+    unrefreshed = wiki.save(path, dry_run=True)
+
+    assert unrefreshed.source != first.source
+    assert "--refresh" in unrefreshed.warnings[-1]
+    assert wiki.save(path, refresh=True).source == first.source
+
+
+def test_another_folders_file_of_the_same_name_is_not_a_refresh(wiki, tmp_path, monkeypatch):
+    for folder, text in (("a", LOVELACE), ("b", TIDES)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "notes.md").write_text(text, "utf-8")
+        monkeypatch.chdir(tmp_path / folder)
+        wiki.save("notes.md", refresh=True)
+
+    assert wiki.memex.status().sources == 2
 
 
 @pytest.mark.parametrize("by_url", [True, False])

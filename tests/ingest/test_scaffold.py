@@ -37,6 +37,15 @@ def test_an_existing_agents_file_is_kept_and_points_to_the_schema_once(wiki):
     assert wiki.read(".gitattributes").startswith("*.png binary\n/log.md merge=union\n")
 
 
+def test_the_schema_is_added_to_a_memex_file_that_is_taken_too(wiki):
+    wiki.write("AGENTS.md", "Ours.\n")
+    wiki.write("MEMEX.md", "Also ours.\n")
+
+    wiki.memex.init()
+
+    assert wiki.files()["MEMEX.md"] == b"Also ours.\n\n" + SCHEMA
+
+
 def test_a_lost_index_log_and_folder_are_made_again(wiki):
     wiki.save(TIDES)
     index = wiki.read("pages/index.md")
@@ -89,12 +98,14 @@ def test_other_commands_say_how_to_make_a_memex(tmp_path, command):
 
 
 @pytest.mark.parametrize("arguments", [["save", LOVELACE], ["init"], ["audit"]])
-@pytest.mark.parametrize("has_agents_file", [True, False])
-def test_a_web_project_is_no_memex_and_is_never_written_to(tmp_path, arguments, has_agents_file):
+@pytest.mark.parametrize(
+    "paths",
+    [["AGENTS.md", "pages/about.md"], ["package.json", "pages/about.md"], ["pages/index.tsx"]],
+)
+def test_a_web_project_is_no_memex_and_is_never_written_to(tmp_path, arguments, paths):
     project = Wiki(tmp_path)
-    project.write("pages/index.tsx", "export default function Home() {}")
-    if has_agents_file:
-        project.write("AGENTS.md", "Use tabs.")
+    for path in paths:
+        project.write(path, "Theirs.")
     before = project.files(skip=())
 
     outcome = cli(*arguments)

@@ -36,6 +36,7 @@ def test_only_the_first_prose_mention_is_linked_and_the_date_stays(wiki):
         "It cost $5, the {}, not $6.",
         'They called it "{}" (in short).',
         "1. First\n\n    the {} again",
+        "- {}: a machine that was never built",
         "An unclosed ` before the {}.",
     ],
 )
@@ -54,6 +55,10 @@ def test_prose_is_linked_wherever_it_stands(wiki, body):
         "```\nAnalytical Engine\n```",
         "    Analytical Engine",
         "``a ` Analytical Engine``",
+        "\\[ Analytical Engine \\]",
+        "\\begin{equation}\nAnalytical Engine\n\\end{equation}",
+        "%% the\n\nAnalytical Engine %%",
+        '<% tp.find("Analytical Engine") %> and ^analytical-engine',
         "$x = Analytical Engine$",
         "$$\nAnalytical Engine\n$$",
         "https://example.org/analytical-engine and example.org/a/analytical-engine",
@@ -88,6 +93,17 @@ def test_what_is_not_a_natural_mention_is_left_alone(wiki, body):
 )
 def test_the_verb_go_is_not_the_page_go(wiki, body, linked):
     assert after_saving(wiki, body, GO) == linked
+
+
+@pytest.mark.parametrize(
+    "front", ['+++\nauthor = "Ada Lovelace"\n+++\n', "\n---\nauthor: Ada Lovelace\n\nx: y\n---\n"]
+)
+def test_unusual_frontmatter_is_not_prose(wiki, front):
+    wiki.write("pages/mine.md", f"{front}# Mine\n")
+
+    wiki.save(LOVELACE)
+
+    assert wiki.page("mine") == f"{front}# Mine\n"
 
 
 def test_the_longest_name_wins(wiki):

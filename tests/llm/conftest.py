@@ -1,14 +1,5 @@
-import os
-
 import pytest
 from modelserver import ModelServer
-
-
-@pytest.fixture(autouse=True)
-def _away_from_the_users_providers(monkeypatch):
-    for name in list(os.environ):
-        if name.startswith(("OPENAI_", "OLLAMA_", "ANTHROPIC_")):
-            monkeypatch.delenv(name)
 
 
 @pytest.fixture(autouse=True)

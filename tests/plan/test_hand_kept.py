@@ -147,6 +147,31 @@ def test_the_owners_index_rows_and_headings_are_kept(wiki):
     assert after.count("\n") == after.count("\r\n")
 
 
+def test_rows_go_above_a_footer_and_outside_hidden_drafts(wiki):
+    body = "Mine.\n\n%%\n## Details\ndraft\n%%\n\n## Sources\n- a book\n\n---\nTags: #old"
+    wiki.add_page("Analytical Engine", body)
+    row = "- [[analytical-engine]] — designed (1837-05-01)"
+    wiki.write("pages/index.md", f"# Index\n\n{row}\n\n### History\n\n---\nMy footer\n")
+
+    wiki.save(BABBAGE, tags=["history"])
+
+    page, index = wiki.page("analytical-engine"), wiki.read("pages/index.md")
+    assert "draft\n%%\n\n## Details\n- [REF" in page
+    assert page.endswith("A Life of Invention]\n\n---\nTags: #old\n")
+    assert f"{row}\n\n### History\n- [REF" in index
+    assert index.endswith(")\n\n---\nMy footer\n")
+
+
+def test_a_page_whose_file_name_is_no_slug_is_updated_not_doubled(wiki):
+    wiki.write("pages/The Engine.md", "---\nalias: Analytical Engine\n---\nMine.\n")
+
+    result = wiki.save(BABBAGE)
+
+    assert result.updated == ("pages/The Engine.md",)
+    assert "Rename it to the-engine.md" in result.warnings[0]
+    assert "DEAD_LINK" not in dict(wiki.findings())
+
+
 def test_a_persons_opening_is_never_replaced_even_in_quotes(wiki):
     wiki.save("# Mills\n\nWork on the Analytical Engine stopped in 1871.")
     edited = wiki.page("analytical-engine").replace("stopped in 1871", "sadly stopped")

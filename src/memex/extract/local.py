@@ -1,7 +1,7 @@
 """The extractor that needs no model. It only quotes, since it could not paraphrase truthfully."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -31,28 +31,34 @@ class LocalExtractor:
         self.evidence = Evidence(source.text)
 
     def digest(self) -> Digest:
+        outline = self._outline(())
         if not self.can_read:
-            return replace(self._outline, warnings=(_NOT_ENGLISH,))
+            return replace(outline, warnings=(_NOT_ENGLISH,))
         outlets = [name for name in (self.source.site, self.source.author) if name]
         subjects = find_subjects(self.source.title, self.evidence.blocks, outlet_names=outlets)
-        return replace(self._outline, entities=tuple(self.describe(subjects)))
+        entities = tuple(self.describe(subjects, outline.openings))
+        # A subject may have had no other sentence than the summary's, which then gives way.
+        taken = Digest(entities=entities).openings
+        return replace(self._outline(taken), entities=entities)
 
     def complete(self, digest: Digest) -> Digest:
         """Fill with quotations what another writer left out, or lost to the verifier."""
+        outline = self._outline(())
         quoted = {claim.quote for claim in digest.key_points}
-        spare = [claim for claim in self._outline.key_points if claim.quote not in quoted]
+        spare = [claim for claim in outline.key_points if claim.quote not in quoted]
         points = (*digest.key_points, *spare[: max(FEWEST_POINTS - len(digest.key_points), 0)])
         return replace(
             digest,
-            summary=digest.summary or self._outline.summary,
+            summary=digest.summary or outline.summary,
             key_points=points[:MOST_POINTS],
-            tags=(*digest.tags, *self._outline.tags[:1]),
+            tags=(*digest.tags, *outline.tags[:1]),
             entities=tuple(filled for entity in digest.entities for filled in self._filled(entity)),
         )
 
-    def describe(self, subjects: Sequence[Subject]) -> list[Entity]:
+    def describe(self, subjects: Sequence[Subject], taken: Collection[str] = ()) -> list[Entity]:
         """What the source says of each subject. One that no sentence speaks of is left out."""
-        return Portraitist(self._sentences, self._centrality).portray(subjects)
+        portraitist = Portraitist(self.evidence.blocks, self._sentences, self._centrality)
+        return portraitist.portray(subjects, taken)
 
     def subject(self, name: str, kind: PageKind, spans: Iterable[Span]) -> Subject:
         """A subject that was found by other means, at these places in the evidence's text."""
@@ -77,12 +83,15 @@ class LocalExtractor:
         return centrality(self._sentences)
 
     @cached_property
-    def _outline(self) -> Digest:
-        summary, points = summarise(self.source.title, self._sentences, self._centrality)
+    def _domains(self) -> tuple[str, ...]:
+        return tuple(domains_of(self.source.title, self.evidence.text) if self.can_read else ())
+
+    def _outline(self, taken: Collection[str]) -> Digest:
+        summary, points = summarise(self.source.title, self._sentences, self._centrality, taken)
         return Digest(
             summary=tuple(Claim(sentence.text) for sentence in summary),
             key_points=tuple(Claim(sentence.text) for sentence in points),
-            tags=tuple(domains_of(self.source.title, self.evidence.text) if self.can_read else ()),
+            tags=self._domains,
         )
 
     def _filled(self, entity: Entity) -> Iterator[Entity]:

@@ -1,131 +1,193 @@
-"""Choosing what to quote about one subject."""
+"""Choosing what to quote about each subject."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from memex.extract.sentences import Sentence, Standing
+from memex.extract.sentences import Sentence, Standing, is_balanced, standing_alone
 from memex.extract.subjects import Subject
 from memex.language import lexicon
 from memex.language.cues import is_caveat, is_deed
-from memex.language.definitions import find_definition
+from memex.language.definitions import Definition, Strength, find_definition
+from memex.markup.passages import Block
 from memex.model.digest import Claim, Entity
 from memex.model.page import PageKind
 
 _MOST_CLAIMS = 4
+_MOST_IN_PASSING = 2  # Sentences that name the subject but are about something else.
 _MOST_CAVEATS = 2
-_MOST_RELATED = 4
+_MOST_RELATED = 3
+_FEWEST_CONTENT_WORDS = 4
 _SENTENCES_WEIGHED = 200
 
 
 @dataclass(frozen=True, slots=True)
 class _Sighting:
-    """A sentence that names the subject."""
+    """A sentence that names the subject, and the passage that would be quoted for it."""
 
     sentence: Sentence
+    passage: Sentence
     before: str
     written: str
-    after: str
+    definition: Definition | None
+
+    @property
+    def is_topic(self) -> bool:
+        """Whether the sentence is about the subject, going by where the name stands."""
+        lead = self.before.rpartition(", ")[2].split()
+        is_object = any(word.lower() in lexicon.PREPOSITIONS | lexicon.AUXILIARIES for word in lead)
+        is_speaker = self.before.endswith((",” ", '," ', " said ", " says "))
+        return is_speaker or (len(lead) <= 3 and len(self.before) < 60 and not is_object)
+
+    @property
+    def aside(self) -> str | None:
+        """The name with its title or apposition, if the sentence is really about something else."""
+        found = self.definition
+        if found is None or found.strength not in (Strength.TITLE, Strength.APPOSITION):
+            return None
+        return (
+            found.excerpt
+            if is_balanced(found.excerpt) and not found.excerpt.endswith(" of")
+            else None
+        )
+
+    @property
+    def is_in_a_list(self) -> bool:
+        return self.before.endswith((", ", " and ")) and self.sentence.text.count(",") > 1
 
 
 class Portraitist:
     """Turns subjects into entities, so that few pages open with the same sentence."""
 
-    def __init__(self, sentences: Sequence[Sentence], centrality: Sequence[float]) -> None:
+    def __init__(
+        self, blocks: Sequence[Block], sentences: Sequence[Sentence], centrality: Sequence[float]
+    ) -> None:
+        self._blocks = blocks
         self._sentences = sentences
         self._centrality = centrality
         self._starts = [(sentence.block, sentence.start) for sentence in sentences]
-        self._openings: set[int] = set()
+        self._openings: Counter[int] = Counter()
 
-    def portray(self, subjects: Sequence[Subject]) -> list[Entity]:
+    def portray(self, subjects: Sequence[Subject], taken: Collection[str]) -> list[Entity]:
+        """`taken` are the passages that other pages open with."""
+        self._openings.update(s.number for s in self._sentences if any(s.text in t for t in taken))
         sightings = {subject.name: self._sightings(subject) for subject in subjects}
-        # Those with the least to choose from choose first.
-        by_need = sorted(subjects, key=lambda subject: len(sightings[subject.name]))
-        entities = {subject.name: self._entity(subject, sightings) for subject in by_need}
-        return [entity for subject in subjects if (entity := entities[subject.name])]
+
+        def freedom(subject: Subject) -> tuple[bool, int]:
+            found = sightings[subject.name]
+            return not any(sighting.definition for sighting in found), len(found)
+
+        # Those with the least to choose from choose their opening first.
+        named = [subject for subject in subjects if sightings[subject.name]]
+        openings = {s.name: self._opening(s, sightings[s.name]) for s in sorted(named, key=freedom)}
+        return [self._entity(subject, openings[subject.name], sightings) for subject in named]
 
     def _sightings(self, subject: Subject) -> list[_Sighting]:
         found: dict[int, _Sighting] = {}
         for mention in subject.mentions:
             number = bisect_right(self._starts, (mention.block, mention.start)) - 1
-            sentence = self._sentences[number] if number >= 0 else None
-            if sentence and sentence.block == mention.block and mention.end <= sentence.end:
-                start, end = mention.start - sentence.start, mention.end - sentence.start
-                text = sentence.text
-                found.setdefault(
-                    number, _Sighting(sentence, text[:start], text[start:end], text[end:])
-                )
-        usable = [found[number] for number in sorted(found) if found[number].sentence.standing]
-        return usable[:_SENTENCES_WEIGHED]
-
-    def _entity(self, subject: Subject, everyone: dict[str, list[_Sighting]]) -> Entity | None:
-        sightings = everyone[subject.name]
-        if not sightings:
-            return None
-        is_person = subject.kind is PageKind.PERSON
-        about = self._definition(sightings, is_person)
-        ranked = sorted(sightings, key=lambda s: self._merit(s, is_person), reverse=True)
-        chosen = [about] if about else []
-        claims: list[Sentence] = []
-        caveats: list[Sentence] = []
-        for sighting in ranked:
-            sentence = sighting.sentence
-            if (chosen and sentence.standing < Standing.WHOLE) or sentence.repeats(chosen):
+            if number < 0 or number in found or len(found) >= _SENTENCES_WEIGHED:
                 continue
-            is_doubt = chosen and not is_person and _is_topic(sighting) and is_caveat(sentence.text)
-            kept, limit = (caveats, _MOST_CAVEATS) if is_doubt else (claims, _MOST_CLAIMS)
-            if len(kept) < limit:
-                kept.append(sentence)
-                chosen.append(sentence)
-        self._openings.add(chosen[0].number)
-        # With no definition, the best claim comes first, since it will open the page.
-        first = 0 if about else 1
-        claims[first:] = sorted(claims[first:], key=lambda sentence: sentence.number)
+            sentence = self._sentences[number]
+            is_inside = sentence.block == mention.block and mention.end <= sentence.end
+            if is_inside and sentence.standing is not Standing.SCRAP:
+                text = sentence.text
+                start, end = mention.start - sentence.start, mention.end - sentence.start
+                names, is_person = [text[start:end], subject.name], subject.kind is PageKind.PERSON
+                found[number] = _Sighting(
+                    sentence,
+                    standing_alone(sentence, self._sentences, self._blocks),
+                    text[:start],
+                    text[start:end],
+                    find_definition(text, names, is_person=is_person),
+                )
+        return list(found.values())
+
+    def _opening(self, subject: Subject, sightings: Sequence[_Sighting]) -> _Sighting:
+        least = min(max(s.passage.standing for s in sightings), Standing.DEPENDENT)
+        defining = (s for s in sightings if s.definition and s.passage.standing >= least)
+        opening = max(defining, key=self._as_definition, default=None) or max(
+            sightings, key=lambda sighting: self._as_opening(sighting, subject)
+        )
+        self._openings[opening.sentence.number] += 1
+        return opening
+
+    def _entity(
+        self, subject: Subject, opening: _Sighting, everyone: dict[str, list[_Sighting]]
+    ) -> Entity:
+        ranked = sorted(everyone[subject.name], key=lambda s: self._merit(s, subject), reverse=True)
+        claims, caveats = _further(opening, ranked, subject.kind is PageKind.PERSON)
+        about = opening.passage.text if opening.definition else None
+        if opening.aside and self._openings[opening.sentence.number] > 1:
+            # Other pages open with this sentence, so this one opens with its own part of it.
+            about = opening.aside
+        if about != opening.passage.text:
+            claims.insert(0, opening)
         return Entity(
             name=subject.name,
             type=subject.kind,
             aliases=subject.aliases,
-            about=Claim(about.text) if about else None,
-            claims=tuple(Claim(sentence.text) for sentence in claims),
-            caveats=tuple(Claim(sentence.text) for sentence in caveats),
-            related=_related(subject.name, everyone),
+            about=Claim(about) if about else None,
+            claims=tuple(Claim(sighting.passage.text) for sighting in claims),
+            caveats=tuple(Claim(sighting.passage.text) for sighting in caveats),
+            related=_related(subject.name, opening.definition, everyone),
         )
 
-    def _definition(self, sightings: Sequence[_Sighting], is_person: bool) -> Sentence | None:
-        best, best_rank = None, (0.0, 0)
-        for sighting in sightings:
-            sentence = sighting.sentence
-            if found := find_definition(sentence.text, [sighting.written], is_person=is_person):
-                strength = found.strength + sentence.standing - (sentence.number in self._openings)
-                if (rank := (strength, -sentence.number)) > best_rank:
-                    best, best_rank = sentence, rank
-        return best
+    def _as_definition(self, sighting: _Sighting) -> tuple[Standing, int, int]:
+        number = sighting.sentence.number
+        strength = sighting.definition.strength if sighting.definition else 0
+        return sighting.passage.standing, strength - (number in self._openings), -number
 
-    def _merit(self, sighting: _Sighting, is_person: bool) -> tuple[Standing, float]:
+    def _as_opening(self, sighting: _Sighting, subject: Subject) -> tuple[Standing, bool, float]:
+        """A first sentence should give the name in full, and be no other page's."""
+        standing, merit = self._merit(sighting, subject)
+        is_in_full = len(sighting.written) >= len(subject.name)
+        return standing, sighting.sentence.number not in self._openings, merit + 0.6 * is_in_full
+
+    def _merit(self, sighting: _Sighting, subject: Subject) -> tuple[Standing, float]:
         sentence = sighting.sentence
-        merit = self._centrality[sentence.number] / 2 + 0.6 * _is_topic(sighting)
-        merit += 0.5 * (is_person and is_deed(sentence.text, [sighting.written]))
-        merit += 0.3 / (1 + sentence.number / 5)
+        merit = self._centrality[sentence.number] / 2 + 0.3 / (1 + sentence.number / 5)
+        merit += 0.6 * sighting.is_topic + 0.4 * bool(sighting.definition)
+        merit += 0.5 * (
+            subject.kind is PageKind.PERSON and is_deed(sentence.text, [sighting.written])
+        )
         merit -= 0.3 * (sentence.text[0] in '"“') + 0.4 * (len(sentence.keys) < 5)
-        merit -= 0.8 * (sentence.number in self._openings)
-        return sentence.standing, merit
+        merit -= 0.3 * (sighting.passage.start < sentence.start) + 0.3 * sighting.is_in_a_list
+        return sighting.passage.standing, merit
 
 
-def _is_topic(sighting: _Sighting) -> bool:
-    """Whether the sentence is about the subject, going by where the name stands."""
-    lead = sighting.before.rpartition(", ")[2].split()
-    is_object = any(word.lower() in lexicon.PREPOSITIONS | lexicon.AUXILIARIES for word in lead)
-    return len(lead) <= 3 and len(sighting.before) < 60 and not is_object
+def _further(
+    opening: _Sighting, ranked: Sequence[_Sighting], is_person: bool
+) -> tuple[list[_Sighting], list[_Sighting]]:
+    """Claims, in the source's order, and caveats. Only whole sentences that add something."""
+    chosen = [opening.passage]
+    claims: list[_Sighting] = []
+    caveats: list[_Sighting] = []
+    for sighting in ranked:
+        passage = sighting.passage
+        is_slight = len(passage.keys) + sighting.is_topic < _FEWEST_CONTENT_WORDS
+        if passage.standing < Standing.WHOLE or is_slight or passage.repeats(chosen):
+            continue
+        if not is_person and is_caveat(sighting.sentence.text, near=len(sighting.before)):
+            kept, limit = caveats, _MOST_CAVEATS
+        else:
+            kept, limit = claims, _MOST_CLAIMS if sighting.is_topic else _MOST_IN_PASSING
+        if len(kept) < limit:
+            kept.append(sighting)
+            chosen.append(passage)
+    return sorted(claims, key=lambda sighting: sighting.sentence.number), caveats
 
 
-def _related(name: str, everyone: dict[str, list[_Sighting]]) -> tuple[str, ...]:
-    """Subjects that the source keeps naming in the same sentence."""
-    own = {sighting.sentence.number for sighting in everyone[name]}
-    together = Counter(
-        other
-        for other, sightings in everyone.items()
-        for sighting in sightings
-        if other != name and sighting.sentence.number in own
-    )
+def _related(
+    name: str, definition: Definition | None, everyone: dict[str, list[_Sighting]]
+) -> tuple[str, ...]:
+    """Subjects that define this one, or that the source keeps naming with it outside of lists."""
+    own = {sighting.sentence.number for sighting in everyone[name] if not sighting.is_in_a_list}
+    phrase = definition.phrase if definition else ""
+    together: Counter[str] = Counter()
+    for other, sightings in everyone.items():
+        for sighting in sightings if other != name else ():
+            if sighting.sentence.number in own and not sighting.is_in_a_list:
+                together[other] += 2 if sighting.written in phrase else 1
     return tuple(other for other, count in together.most_common(_MOST_RELATED) if count >= 2)

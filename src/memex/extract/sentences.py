@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from memex.language import lexicon
@@ -33,6 +33,7 @@ _BOILERPLATE = re.compile(
     r"|contributed to this|originally (?:appeared|published|posted)|in the comments"
     r"|affiliate (?:links?|commission)|(?:declined|refused) to comment|requests? for comment"
     r"|could not be reached|thanks for reading)\b"
+    r"|:(?:cite[tp]?|numref|eqref|ref):|##"
     r"|©|https?://|pic\.twitter|\{\{|\{%|\[\d+(?:;\d+)*m|, (?:left|right|center|centre),",
     re.IGNORECASE,
 )
@@ -46,9 +47,12 @@ _LEANS_BACK = re.compile(
     r"|(?:[^,]{1,40}, )(?:he|she|they|it|this|these|his|her|their)\b"
     r"|.*\b(?:s?he|they) (?:said|says|added|told|wrote|explained)\b|.*\b(?:below|above)[.,]"
 )
+_CONNECTIVE = re.compile(
+    r"(?:But|And|Yet|So|(?:However|Still|Meanwhile|Also|Instead|Moreover|In fact),) (?=[A-Z])"
+)
 _DATELINE = re.compile(
-    r"(?:[A-Z][A-Z.' ]{2,25}(?:, [A-Z][\w. ]{1,20})?)? ?(?:\([A-Za-z ]{2,20}\))?"
-    r" ?(?:[—–]|--?) +(?=[A-Z\"“])"
+    r"(?:(?:[A-Z][A-Z.' ]{2,25}|(?:[A-Z][a-z]+ ?){1,2})(?:, [A-Z][\w. ]{1,20})?)?"
+    r" ?(?:\([A-Za-z ]{2,20}\))? ?(?:[—–]|--?) +(?=[A-Z\"“])|[A-Z][A-Z ]{3,25}: (?=[A-Z][a-z])"
 )
 
 
@@ -77,6 +81,7 @@ class Sentence:
     def repeats(self, others: Iterable["Sentence"]) -> bool:
         return any(
             len(self.keys & other.keys) > _NEAR_REPEAT * len(self.keys | other.keys)
+            or (self.block == other.block and self.start < other.end and other.start < self.end)
             for other in others
         )
 
@@ -95,6 +100,30 @@ def read_sentences(blocks: Sequence[Block]) -> list[Sentence]:
             if keys := content_keys(words):
                 sentences.append(Sentence(words, number, start, len(sentences), standing, keys))
     return sentences
+
+
+def standing_alone(
+    sentence: Sentence, sentences: Sequence[Sentence], blocks: Sequence[Block]
+) -> Sentence:
+    """Make a dependent sentence whole, if dropping its "But" or adding the one before will do."""
+    if sentence.standing is not Standing.DEPENDENT:
+        return sentence
+    starts = [sentence.start + link.end()] if (link := _CONNECTIVE.match(sentence.text)) else []
+    previous = sentences[sentence.number - 1]
+    if (
+        previous.block == sentence.block
+        and previous.start < sentence.start
+        and previous.standing >= Standing.DEPENDENT
+    ):
+        starts.append(previous.start)
+    for start in starts:
+        text = blocks[sentence.block].text[start : sentence.end]
+        first = text if start > sentence.start else previous.text
+        if len(text) <= _LONGEST and is_balanced(text) and not _LEANS_BACK.match(first):
+            return replace(
+                sentence, text=text, start=start, standing=Standing.WHOLE, keys=content_keys(text)
+            )
+    return sentence
 
 
 def centrality(sentences: Sequence[Sentence]) -> list[float]:
@@ -137,9 +166,11 @@ def _standing(block: Block, start: int, text: str) -> Standing:
     opens_badly = first.islower() and lexicon.is_common_word(first)
     if not _ENDS_WELL.search(text[-20:]) or opens_badly or len(WORD.findall(text[:200])) < 4:
         return Standing.FRAGMENT
-    is_unbalanced = text.count('"') % 2 or any(
-        text.count(a) != text.count(b) for a, b in ("“”", "()")
-    )
-    if is_unbalanced or len(text) > _LONGEST or text[0] == "(" or _LEANS_BACK.match(text):
+    is_aside = text[0] == "(" or not is_balanced(text)
+    if is_aside or len(text) > _LONGEST or _LEANS_BACK.match(text):
         return Standing.DEPENDENT
     return Standing.WHOLE
+
+
+def is_balanced(text: str) -> bool:
+    return text.count('"') % 2 == 0 and all(text.count(a) == text.count(b) for a, b in ("“”", "()"))

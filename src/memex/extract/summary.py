@@ -1,7 +1,7 @@
 """Choosing the sentences that stand for a whole source."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from memex.extract.sentences import Sentence, Standing
 from memex.language.repeats import content_keys
@@ -9,7 +9,7 @@ from memex.language.repeats import content_keys
 FEWEST_POINTS = 3
 MOST_POINTS = 7
 _SENTENCES_PER_POINT = 7
-_ENOUGH_SUMMARY = 160
+_ENOUGH_SUMMARY = 260
 _OPENING_SENTENCES = 15
 _STATES_ITS_AIM = re.compile(
     r"\b(?:this (?:blog )?(?:post|article|paper|essay|study|section|chapter|guide|report)"
@@ -19,9 +19,12 @@ _STATES_ITS_AIM = re.compile(
 
 
 def summarise(
-    title: str, sentences: Sequence[Sentence], centrality: Sequence[float]
+    title: str, sentences: Sequence[Sentence], centrality: Sequence[float], taken: Collection[str]
 ) -> tuple[list[Sentence], list[Sentence]]:
-    """A summary and the key points, each in the source's order."""
+    """A summary and the key points, each in the source's order.
+
+    `taken` are the passages that other pages open with, which a summary would rather not repeat.
+    """
     titled = content_keys(title)
 
     def merit(sentence: Sentence) -> float:
@@ -31,16 +34,20 @@ def summarise(
 
     best_standing = max((sentence.standing for sentence in sentences), default=Standing.SCRAP)
     opening = [s for s in sentences if s.standing == best_standing][:_OPENING_SENTENCES]
-    ranked = sorted(
-        opening,
-        key=lambda s: (
-            merit(s) + 0.7 / (1 + opening.index(s)) + 0.4 * bool(_STATES_ITS_AIM.search(s.text))
-        ),
-        reverse=True,
-    )
+
+    def is_taken(sentence: Sentence) -> bool:
+        return any(sentence.text in passage for passage in taken)
+
+    def as_summary(sentence: Sentence) -> float:
+        bonus = 0.7 / (1 + opening.index(sentence)) + 0.4 * bool(
+            _STATES_ITS_AIM.search(sentence.text)
+        )
+        return merit(sentence) + bonus - 0.6 * is_taken(sentence)
+
+    ranked = sorted(opening, key=as_summary, reverse=True)
     summary = ranked[:1]
     if summary and len(summary[0].text) < _ENOUGH_SUMMARY and len(opening) > FEWEST_POINTS + 1:
-        summary += [sentence for sentence in ranked if not sentence.repeats(summary)][:1]
+        summary += [s for s in ranked if not (s.repeats(summary) or is_taken(s))][:1]
 
     usable = sum(sentence.standing >= Standing.DEPENDENT for sentence in sentences)
     wanted = min(FEWEST_POINTS + usable // _SENTENCES_PER_POINT // 2, MOST_POINTS)

@@ -18,7 +18,7 @@ from memex.fetch.web.addresses import Resolver, resolve_host
 from memex.limits import Limits
 from memex.model.source import MANUAL, Source, SourceType
 from memex.text import one_line, printable
-from memex.urls import canonical_url, host_of, shareable_url
+from memex.urls import canonical_url, host_of, is_web_url, shareable_url
 
 if TYPE_CHECKING:
     import httpx
@@ -107,6 +107,8 @@ class SourceReader:
         # An argument in the wrong encoding arrives with surrogates, which no file can hold.
         document = read_text(_SURROGATE.sub("\ufffd", request.text), "The text", self._limits)
         title = title or document.title
+        if not title and is_web_url(request.text.strip()):
+            raise SourceError("The text is only a URL.", "To fetch it, run `memex save URL`.")
         if not title:
             raise UntitledError(
                 "The text has no heading or sentence to take a title from.",

@@ -191,10 +191,14 @@ def _looks_like_path(line: str) -> bool:
         return is_rooted or has_extension or ends_in_a_path or bool(_FILE_NAME.fullmatch(line))
     if "://" in line or any(map(_has_extension, words[:-1])):
         return False
+    is_brief = len(words) <= 3 and not _is_a_sentence(words) and not line.endswith(".")
     if is_rooted:
-        # "/etc/hosts maps names to addresses" is prose; "~/My Notes/tides" is not.
-        return has_extension or ends_in_a_path or len(words) == 2
-    return has_extension and (_is_in_a_folder_that_exists(line) or not _is_a_sentence(words))
+        # "/etc/hosts maps names to addresses" is prose; "~/My Notes/tide tables" is not.
+        has_spaced_folder = "/" in "".join(words[1:]) and not _is_a_sentence(words)
+        return has_extension or ends_in_a_path or is_brief or has_spaced_folder
+    if _is_in_a_folder_that_exists(line):
+        return has_extension or is_brief
+    return has_extension and not _is_a_sentence(words)
 
 
 def _is_a_sentence(words: list[str]) -> bool:

@@ -22,6 +22,9 @@ _HEADING_TAIL = re.compile(r"(?:^|[ \t])#+$|\{#[\w-]+\}$")
 _LINE_MARKER = re.compile(
     r"(?:\s*(?:>|[-*+•]\s|\d{1,3}[.)]\s|\[[ xX]\]\s|[\[(]?\d{1,2}(?::\d\d){1,2}[\])]?\s))*"
 )
+_SPEAKER = re.compile(
+    r"\**(?:(?:You said|User|Human|Me|Q)|[A-Z][\w. ]{1,30}? [\[(]\d{1,2}(?::\d\d){1,2}[\])])\**:\**"
+)
 _SENTENCE_END = re.compile(r"[.!?][\"”’')]?(?=\s|$)|[。！？]")
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(.])(?:[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|Mt|No|Fig|vs|cf|al|ca|approx|Inc|Ltd|Co"
@@ -126,6 +129,8 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
     joined: list[str] = []
     for line in lines:
         words = _LINE_MARKER.sub("", line, count=1).strip()
+        if speaker := _SPEAKER.match(words):
+            words = words[speaker.end() :].strip()
         is_new = words != line.strip() or not words or words.startswith("|")
         if joined and (is_new or (len(joined[-1]) < 60 and not words[0].islower())):
             yield " ".join(joined)

@@ -23,7 +23,7 @@ def brief_key(request: Request) -> str:
     if isinstance(request, UrlRequest):
         return origin_key(request.url)
     if isinstance(request, FileRequest):
-        return origin_key(os.path.abspath(request.path))
+        return os.path.abspath(request.path)
     return text_identity(request.text)
 
 

@@ -36,7 +36,9 @@ def known_subjects(
         needed = 1 if page in survey.in_title else _mentions_needed(view, page, len(text))
         if page not in proposed and needed and len(spans) >= needed:
             subjects.append(extractor.subject(page.title, page.kind, spans))
-    return extractor.describe(subjects[: max(_MOST_SUBJECTS - len(digest.entities), 0)])
+    return extractor.describe(
+        subjects[: max(_MOST_SUBJECTS - len(digest.entities), 0)], digest.openings
+    )
 
 
 def is_common_noun(view: WikiView, page: PageInfo) -> bool:

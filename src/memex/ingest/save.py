@@ -9,7 +9,7 @@ from memex.fetch.request import Request, UrlRequest
 from memex.fetch.titles import tidy_title
 from memex.ingest.brief import brief_key
 from memex.ingest.filing import file_source
-from memex.ingest.prior import Prior, by_address, find_prior
+from memex.ingest.prior import Prior, by_address, earlier_version, find_prior
 from memex.ingest.writers import Writer
 from memex.model.changeset import Changeset
 from memex.model.results import SaveResult, SaveStatus
@@ -67,7 +67,14 @@ def save(store: Store, reader: SourceReader, request: Request, options: SaveOpti
             page=prior.page,
             raw=prior.raw if prior.has_same_text else None,
         )
-        return file_source(view, filing, extractor, dry_run=options.dry_run)
+        changeset, result = file_source(view, filing, extractor, dry_run=options.dry_run)
+        if not prior.page and (older := earlier_version(view, source, evidence)):
+            warning = (
+                f"This file was saved before, as {older.slug}, and is now a second source."
+                " To update the first instead, run `memex undo` and save with --refresh."
+            )
+            result = replace(result, warnings=(*result.warnings, warning))
+        return changeset, result
 
     result = store.change(plan, dry_run=options.dry_run)
     if not options.dry_run:

@@ -15,6 +15,7 @@ from memex.wiki.draft import Draft
 _ATTRIBUTES = ".gitattributes"
 # Two branches that each saved a source can then be merged, and git leaves raw bytes alone.
 _GIT_RULES = ("/log.md merge=union", "pages/index.md merge=union", "raw/** -text")
+_SCHEMA_TITLE = "# Memex Schema"
 _POINTER = (
     "## Memex Schema\n\n"
     "This folder holds a memex. Read [MEMEX.md](MEMEX.md) before you use or change it.\n"
@@ -57,7 +58,7 @@ def plan_scaffold(view: WikiView, date: str) -> Scaffold:
     is_memex = view.exists(layout.PAGES) and any(
         map(view.exists, (layout.INDEX, layout.RAW, layout.LOG))
     )
-    has_schema = view.exists(layout.SCHEMA) and (is_memex or "# Memex Schema" in agents)
+    has_schema = view.exists(layout.SCHEMA) and (is_memex or _SCHEMA_TITLE in agents)
     schema = layout.SECOND_SCHEMA if layout.SECOND_SCHEMA + ")" in agents else layout.SCHEMA
     if not (view.read(layout.INDEX) or "").strip():
         draft.write(layout.INDEX, full_index(view, date))
@@ -70,6 +71,8 @@ def plan_scaffold(view: WikiView, date: str) -> Scaffold:
             _append(draft, layout.SCHEMA, _POINTER, gap=True)
     if not view.exists(schema):
         draft.write(schema, _schema_text())
+    elif not has_schema and _SCHEMA_TITLE not in (view.read(schema) or ""):
+        _append(draft, schema, _schema_text(), gap=True)
     return Scaffold(draft, not (has_schema or is_memex), schema)
 
 

@@ -53,7 +53,8 @@ class Writer:
             digest.summary or digest.key_points or any(e.says_something for e in digest.entities)
         ):
             raise ModelError(
-                f"None of the quotations from {self.endpoint.name} is in the source.",
+                f"None of the quotations from {self.endpoint.name} is in the source"
+                f" ({digest.dropped} dropped).",
                 "Try a larger model.",
                 answer.tokens,
             )

@@ -1,50 +1,60 @@
 """Sentences that say what a thing is, or who a person is."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
 from memex.language import lexicon
 from memex.language.lexicon import Tag
+from memex.language.noun_phrases import (
+    ARTICLE,
+    BARE_TITLES,
+    JOINING,
+    first_phrase,
+    is_class,
+    is_role,
+    shortened,
+    tag_of,
+)
 
 _ASIDE = r"(?: \([^()]{1,120}\))?"
 _OPENING = re.compile(r"[\"“]?(?:[^,\"“”]{2,40}, )?(?:(?:The|An?|the|an?) )?[\"“]?")
 _COPULA = re.compile(
-    rf"[\"”]?{_ASIDE}(?:,[^,]{{2,90}},)? (?P<verb>is|are|was|were|remains|refers? to|means"
-    r"|(?:is|are) (?:defined as|short for)|stands for)(?: (?:basically|essentially|simply))? "
+    rf"[\"”]?{_ASIDE}(?:,[^,]{{2,90}},)? (?P<verb>(?:is|are) (?:defined as|short for)|is|are|was"
+    r"|were|remains|refers? to|stands for)(?: (?:basically|essentially|simply|now))? "
     r"(?P<phrase>.+)"
 )
+_PURPOSE = re.compile(
+    rf"{_ASIDE} (?P<phrase>(?:(?:is|are) (?:used|designed|meant) (?:to|for)|allows?|enables?|lets"
+    r"|provides?|specif(?:y|ies)|describes|measures|represents|consists? of|determines?"
+    r"|occurs? when|converts|defines|stores|detects|computes) \S+ .+)"
+)
 _APPOSITION = re.compile(
-    rf"{_ASIDE}(?:, \d\d)?(?:, (?:who is |which is )?| ?[—–] ?| \()(?P<phrase>.+)"
+    rf"\.?[\"”]?{_ASIDE}(?:, \d\d)?(?:,[\"”]? (?:who is |who was |which is )?| ?[—–] ?| \()"
+    r"(?P<phrase>.+)"
 )
 _NAMING = re.compile(
     r"\b(?P<phrase>an? (?:[\w'’-]+ ){0,6}?[\w-]+),?"
     r" (?:called|named|dubbed|known as) (?:the |an? )?[\"“]?\Z"
 )
-_PHRASE_END = re.compile(r"[,;:](?!\d)|[()\[\"“”]| ?[—–] ?| - |[.!?]+\W*\Z")
-_ARTICLE = re.compile(r"(?:an?|the|one of the) ")
-_TOKEN = re.compile(r"\S+")
-_JOINING = lexicon.PREPOSITIONS | set(
-    "that which who whose where when and or but because while if so".split()
-)
-# Nouns that judge or point instead of saying what something is.
-_EMPTY_HEADS = frozenset(
-    """answer attempt bit case cause chance choice couple day deal end example exception fact
-    favorite favourite first focus idea issue key kind last latest lot matter mess month move
-    must number one option part place point priority problem question reason result same second
-    sign solution sort start step story subject success surprise target thing time topic victim
-    way week winner year""".split()
-)
-_BARE_TITLES = frozenset("mr mrs ms miss mx dr sir dame lady lord madam".split())
-_OPINIONS = frozenset(
-    """amazing awesome bad best better big good great huge important interesting nice only perfect
-    real really right simple terrible very wonderful worst wrong""".split()
+_MORE_OF_A_LIST = re.compile(r",(?: [^,]{1,60},)? (?:and|or) (?:an?|the) |, (?:an?|the) ")
+# Nouns that English puts in front of a name to say what it names.
+_KINDS = frozenset(
+    """agency airline album algorithm app asteroid automaker band bank book brand carrier chain
+    charity city club comet company compiler conglomerate console consultancy database drama drug
+    engine festival film firm format framework franchise galaxy game giant group island journal
+    kernel language library magazine maker manufacturer mission moon movie network newspaper
+    nonprofit novel operator organisation organization package planet platform probe protocol
+    provider publisher retailer rival rocket rover satellite series service sitcom software song
+    spacecraft startup studio subsidiary supplier team telescope tool town village
+    website""".split()
 )
 
 
 class Strength(IntEnum):
-    TITLE = 1  # "Senator Ada Byron said"
+    PURPOSE = 0  # "Raft is used to elect a leader."
+    TITLE = 1  # "Senator Ada Byron said", "Jupiter's moon Europa"
     APPOSITION = 2  # "Europa, a moon of Jupiter, has"
     STATEMENT = 3  # "Europa is a moon of Jupiter."
 
@@ -53,15 +63,13 @@ class Strength(IntEnum):
 class Definition:
     strength: Strength
     phrase: str
+    excerpt: str  # The stretch of the sentence that holds both the name and the phrase.
 
     def within(self, room: int) -> str | None:
-        """The longest form that fits and still ends where a phrase can end."""
-        phrase = re.sub(r"^(?:an?|the) ", "", self.phrase)
-        words = list(_TOKEN.finditer(phrase))
-        ends = [len(phrase)] + [
-            words[i - 1].end() for i in range(len(words) - 1, 0, -1) if _can_stop_before(words, i)
-        ]
-        return next((phrase[:end] for end in ends if end <= room), None)
+        if self.strength is Strength.PURPOSE:  # A verb's phrase has no safe place to be cut.
+            is_whole = tag_of(self.phrase.split()[-1]) is not Tag.FUNCTION
+            return self.phrase if is_whole and len(self.phrase) <= room else None
+        return shortened(self.phrase, room)
 
 
 def find_definition(sentence: str, names: Iterable[str], *, is_person: bool) -> Definition | None:
@@ -69,162 +77,112 @@ def find_definition(sentence: str, names: Iterable[str], *, is_person: bool) -> 
     if sentence.rstrip("\"”'’").endswith("?"):
         return None
     spellings = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
-    mentions = re.finditer(rf"(?<![\w-])(?:{spellings})s?(?![\w-])", sentence, re.IGNORECASE)
-    found = (
-        definition
-        for mention in mentions
-        for definition in _around(sentence[: mention.start()], sentence[mention.end() :], is_person)
-    )
+    found = []
+    for mention in re.finditer(rf"(?<![\w-])(?:{spellings})s?(?![\w-])", sentence, re.IGNORECASE):
+        before, after = sentence[: mention.start()], sentence[mention.end() :]
+        for strength, phrase in (
+            (Strength.STATEMENT, _predicate(before, after, is_person)),
+            (Strength.APPOSITION, _apposition(before, after, is_person)),
+            (Strength.APPOSITION, _named_as(before, is_person)),
+            (Strength.PURPOSE, None if is_person else _purpose(before, after)),
+            (Strength.TITLE, None if mention[0].islower() else _title(before, after, is_person)),
+        ):
+            if phrase:
+                found.append(Definition(strength, phrase, _excerpt(sentence, mention, phrase)))
     return max(found, key=lambda definition: definition.strength, default=None)
 
 
-def _around(before: str, after: str, is_person: bool) -> Iterator[Definition]:
+def _excerpt(sentence: str, mention: re.Match[str], phrase: str) -> str:
+    before, after = sentence.rfind(phrase, 0, mention.start()), sentence.find(phrase, mention.end())
+    if before >= 0:
+        return sentence[before : mention.end()]
+    return sentence[mention.start() : after + len(phrase)] if after >= 0 else sentence
+
+
+def _predicate(before: str, after: str, is_person: bool) -> str | None:
     copula = _COPULA.match(after)
-    if copula and _OPENING.fullmatch(before):
-        phrase = _up_to_its_end(copula["phrase"])
-        needs_article = copula["verb"] in ("is", "was", "remains") and not is_person
-        is_event = copula["verb"] in ("was", "were") and not phrase.startswith(("a ", "an "))
-        if _is_class(phrase, is_person, needs_article) and (is_person or not is_event):
-            yield Definition(Strength.STATEMENT, phrase)
-    if (apposition := _APPOSITION.match(after)) and _takes_apposition(before, is_person):
-        phrase = _up_to_its_end(apposition["phrase"])
-        rest = apposition["phrase"][len(phrase) :]
-        is_list = re.match(r",(?: [^,]{1,30},)? (?:and|or) ", rest) and phrase.startswith("the ")
-        if _is_class(phrase, is_person, not is_person) and not is_list and not _is_clause(phrase):
-            yield Definition(Strength.APPOSITION, phrase)
-    if is_person and (role := _role_before(before)):
-        yield Definition(Strength.TITLE, role)
+    if not (copula and _OPENING.fullmatch(before)):
+        return None
+    phrase, verb = first_phrase(copula["phrase"]), copula["verb"]
+    if not is_person:
+        lacks_article = verb in ("is", "remains") and not ARTICLE.match(phrase)
+        is_event = verb in ("was", "were") and not phrase.startswith(("a ", "an ", "the first "))
+        if lacks_article or is_event:
+            return None
+    return phrase if is_class(phrase, of_people=is_person) else None
+
+
+def _purpose(before: str, after: str) -> str | None:
+    purpose = _PURPOSE.match(after)
+    if purpose is None or before not in ("", "The ", "A ", "An "):
+        return None
+    return first_phrase(purpose["phrase"].removeprefix("is ").removeprefix("are "))
+
+
+def _apposition(before: str, after: str, is_person: bool) -> str | None:
+    apposition = _APPOSITION.match(after)
+    if apposition is None:
+        return None
+    phrase = first_phrase(apposition["phrase"])
+    if not is_person:
+        words = before.split()
+        # In "In Go, a slice grows" the comma only ends the sentence's opening words.
+        ends_opening = bool(words) and words[0].lower() in JOINING and "," not in before
+        ends_longer_name = len(words) > 1 and words[-1].isalpha() and words[-1].istitle()
+        is_list = _MORE_OF_A_LIST.match(apposition["phrase"], len(phrase))
+        if ends_opening or ends_longer_name or is_list or not ARTICLE.match(phrase):
+            return None
+    return phrase if is_class(phrase, of_people=is_person) else None
+
+
+def _named_as(before: str, is_person: bool) -> str | None:
     naming = _NAMING.search(before[-120:])
-    if naming and _is_class(naming["phrase"], is_person, True) and not _is_clause(naming["phrase"]):
-        yield Definition(Strength.APPOSITION, naming["phrase"])
+    if naming is None or tag_of(naming["phrase"].split()[-1]) not in (Tag.NOUN, Tag.UNKNOWN):
+        return None
+    return naming["phrase"] if is_class(naming["phrase"], of_people=is_person) else None
 
 
-def _up_to_its_end(text: str) -> str:
-    """A comma between two adjectives does not end a phrase."""
-    for stop in _PHRASE_END.finditer(text):
-        last = text[: stop.start()].rpartition(" ")[2]
-        if stop[0] != "," or _tag(last) is not Tag.ADJECTIVE:
-            return text[: stop.start()].strip()
-    return text.strip()
-
-
-def _tag(word: str) -> Tag:
-    if lexicon.is_function_word(word):
-        return Tag.FUNCTION
-    if word[:1].isupper():
-        return Tag.NAME
-    return lexicon.look_up(word).tag
-
-
-def _head_words(phrase: str) -> list[str]:
-    """A noun phrase without its article and what follows its head."""
-    words: list[str] = []
-    for word in (
-        _ARTICLE.sub("", phrase, count=1).split() if _ARTICLE.match(phrase) else phrase.split()
-    ):
-        follows_noun = words and _tag(words[-1]) in (Tag.NOUN, Tag.PLURAL)
-        if word in ("and", "or") and words and not follows_noun:
-            continue
-        if word in _JOINING or (
-            follows_noun and _tag(word) in (Tag.PAST, Tag.FUNCTION, Tag.ADVERB)
-        ):
-            break
-        words.append(word)
-    return words
-
-
-def _is_class(phrase: str, is_person: bool, needs_article: bool) -> bool:
-    """Whether a phrase names a kind of thing, as "a moon of Jupiter" does and "a mess" does not."""
-    words = _head_words(phrase)
-    has_article = bool(_ARTICLE.match(phrase))
-    if not words or (needs_article and not has_article) or words[0].lower() in _OPINIONS:
-        return False
-    if not has_article and _tag(words[0]) in (Tag.FUNCTION, Tag.PAST, Tag.GERUND, Tag.ADVERB):
-        return False
-    if is_person:
-        return any(_is_role(word) for word in words[-2:]) and not _is_other_person(words)
-    head = words[-1]
-    if lexicon.singular(head) in _EMPTY_HEADS and not re.search(
-        r" (?:way|kind) (?:of|to) ", phrase
-    ):
-        return False
-    if not has_article:
-        return _tag(head) is Tag.PLURAL
-    is_name = phrase.startswith("the ") and head[0].isupper()
-    return not is_name and (_tag(head) is not Tag.ADJECTIVE or lexicon.can_be_noun(head))
-
-
-def _is_role(word: str) -> bool:
-    is_plural = lexicon.singular(word.lower()) != word.lower()
-    return lexicon.is_role(word) and not is_plural and word.lower().strip(".") not in _BARE_TITLES
-
-
-def _is_other_person(words: list[str]) -> bool:
-    """In a list, "Ada Byron, Senator Smith" is two people."""
-    return words[-1][0].isupper() and not lexicon.is_role(words[-1])
-
-
-def _takes_apposition(before: str, is_person: bool) -> bool:
-    """In "In Go, a slice grows" the comma only ends the sentence's opening words."""
-    words = before.split()
-    opens_aside = bool(words) and words[0].lower() in _JOINING and "," not in before
-    return is_person or not opens_aside
-
-
-def _is_clause(phrase: str) -> bool:
-    """Whether a finite verb comes before any word that would start a clause of its own."""
-    words = phrase.split()
-    for position, word in enumerate(words[1:], 1):
-        if word in ("that", "which", "who", "whose", "where", "when", "we", "i", "you", "they"):
-            break
-        follows_noun = _tag(words[position - 1]) in (Tag.NOUN, Tag.PLURAL, Tag.NAME)
-        following = words[position + 1] if position + 1 < len(words) else ""
-        takes_object = _tag(word) is Tag.PAST and following in lexicon.DETERMINERS
-        is_verb = _tag(word) is Tag.THIRD_PERSON or word in ("said", "told") or takes_object
-        if word in lexicon.AUXILIARIES or (follows_noun and is_verb):
-            return True
-    return False
-
-
-def _role_before(before: str) -> str | None:
-    """The "NASA administrator" or "the lab's director," in front of a name."""
-    words = before.removesuffix(", ").split()[-7:]
-    has_comma = before.endswith(", ")
-    while words and words[-1].lower().strip(".") in _BARE_TITLES:
+def _title(before: str, after: str, is_person: bool) -> str | None:
+    """The "NASA administrator", "the lab's director," or "Jupiter's moon" in front of a name."""
+    words = before.removesuffix(", ").split()
+    while words and words[-1].lower().strip(".") in BARE_TITLES:
         words.pop()
-    if not before.endswith(" ") or not words or not _is_role(words[-1]):
+    if not before.endswith(" ") or not words:
+        return None
+    head = words[-1]
+    if not (is_role(head) if is_person else head in _KINDS):
         return None
     start = len(words) - 1
-    while start and _modifies_role(words[start - 1], opens_sentence=start == 1):
+    while start > max(len(words) - 6, 0) and _modifies(words[start - 1], opens_sentence=start == 1):
         start -= 1
-    role = " ".join(words[start:]).lstrip('"“(')
-    is_abbreviation = start == len(words) - 1 and role.endswith(".")
-    return None if is_abbreviation or (has_comma and not re.search(r"['’]s? ", role)) else role
+    while start < len(words) - 1 and _is_verb_before_name(words[start], words[start + 1]):
+        start += 1
+    title = " ".join(words[start:])
+    is_bare = start == len(words) - 1
+    following = tag_of(after.lstrip().partition(" ")[0])
+    if before.endswith(", ") and (is_bare and words[start - 1] not in ("his", "her", "its")):
+        return None
+    if before.endswith(", ") and after[:1] not in (",", ".", ""):
+        return None
+    # "The company Acme bought" is no kind of Acme, and a bare "Gov." is no description.
+    is_clause = (
+        not is_person and is_bare and following in (Tag.PAST, Tag.THIRD_PERSON, Tag.FUNCTION)
+    )
+    return None if is_clause or (is_bare and head.endswith(".")) else title
 
 
-def _modifies_role(word: str, *, opens_sentence: bool) -> bool:
-    if not re.fullmatch(r"[\w&.'’-]+", word) or (
-        lexicon.is_function_word(word.lower()) and word != "US"
+def _is_verb_before_name(word: str, following: str) -> bool:
+    """As "show" is in "photos show Nigerian actress"."""
+    return word.islower() and following[0].isupper() and tag_of(word) is Tag.NOUN
+
+
+def _modifies(word: str, *, opens_sentence: bool) -> bool:
+    if (
+        not re.fullmatch(r"\w[\w&.'’-]*", word)
+        or word.isdigit()
+        or re.fullmatch(r"[A-Z]\w+day", word)
     ):
         return False
-    tag = lexicon.look_up(word).tag if opens_sentence or word.islower() else Tag.NAME
-    is_day = word.endswith("day") and word[0].isupper()
-    return (
-        tag in (Tag.NAME, Tag.NOUN, Tag.ADJECTIVE, Tag.UNKNOWN)
-        and not is_day
-        and not word.isdigit()
-    )
-
-
-def _can_stop_before(words: list[re.Match[str]], position: int) -> bool:
-    """Only the first noun phrase and its "of", "for" or "at" phrases are sure to stand alone."""
-    kept, word = [w[0] for w in words[:position]], words[position][0]
-    if any(w in ("that", "which", "who", "whose", "where", "to", "between") for w in kept):
-        return False
-    if _tag(kept[-1]) not in (Tag.NOUN, Tag.PLURAL, Tag.NAME, Tag.UNKNOWN):
-        return False
-    if lexicon.singular(kept[-1]) in _EMPTY_HEADS or word == "of":
-        return False
-    if word in ("and", "or"):
-        return len(kept) > 1 and not any(w in lexicon.PREPOSITIONS for w in kept)
-    return word in _JOINING or _tag(word) is Tag.PAST
+    tag = tag_of(word.lower() if opens_sentence and word.istitle() else word)
+    is_possessive = word.endswith(("'s", "’s")) and not lexicon.is_function_word(word)
+    return is_possessive or tag in (Tag.NAME, Tag.NOUN, Tag.ADJECTIVE, Tag.UNKNOWN)

@@ -16,6 +16,7 @@ WORD = re.compile(
     rf"|(?:(?<![\w.)\]\"”\x00])\.(?=[A-Z]{{2}}))?(?!_){_LETTER}+(?<!_)(?:[+#]{{1,2}}(?!\w))?"
 )
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9&.]+s?")
+_BEFORE_A_VERB = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Tt]hey|will|can|would|must|not|let's) $")
 _BRACKETED = re.compile(r"(.+) \(([^()]+)\)")
 _IRREGULAR = {
     "automata": "automaton", "bacteria": "bacterium", "children": "child", "corpora": "corpus",
@@ -121,17 +122,20 @@ def usage(name: str, text: str) -> Usage:
     common = proper = 0
     for match in re.finditer(rf"(?<![\w./-]){re.escape(key[:-1] or key)}\w*", text, re.IGNORECASE):
         word, (start, end) = match[0], match.span()
-        if word_key(word) != key:
+        before, after = text[max(start - 20, 0) : start], text[end : end + 5]
+        if word_key(word) != key or re.match(r"[./:_-]\w", after):
             continue
         if word.islower():
-            common += 1
-        elif re.search(r"(?:\b[a-z]+|,) $", text[max(start - 20, 0) : start]):
-            proper += not re.match(r" [A-Z]", text[end : end + 2])
+            common += not _BEFORE_A_VERB.search(before)
+        elif re.search(r"(?:\b[a-z]+|,) $", before):
+            proper += not re.match(r" [A-Z]", after)
         elif word.endswith("s") and not word.endswith(("ics", "ss", "us", "is")):
-            proper += bool(re.match(r" (?:is|was|has)\b", text[end : end + 5]))  # "Windows is"
+            proper += bool(re.match(r" (?:is|was|has)\b", after))  # "Windows is"
     if not common and not proper:
         return Usage.UNKNOWN
-    return Usage.COMMON if common > proper else Usage.PROPER
+    # A text on Go also says "go get", but one on rust seldom writes "Rust" twice in mid-sentence.
+    is_proper = proper >= common or (proper > 1 and 3 * proper >= common)
+    return Usage.PROPER if is_proper else Usage.COMMON
 
 
 def title_case(name: str) -> str:

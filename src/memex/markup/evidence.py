@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from memex.markup import frontmatter
 from memex.markup.escape import code_span, escape
-from memex.markup.literals import Span
+from memex.markup.literals import Span, blank_out
 from memex.markup.passages import Block, BlockKind, Style, read_blocks
 from memex.text import comparable
 
@@ -30,7 +30,7 @@ class Evidence:
     def running_text(self) -> str:
         """Sentences alone, in which a capital letter means something."""
         running = (BlockKind.PARAGRAPH, BlockKind.ITEM, BlockKind.QUOTE)
-        return "\n".join(block.text for block in self.blocks if block.kind in running)
+        return "\n".join(_without_code(block) for block in self.blocks if block.kind in running)
 
     @cached_property
     def _comparable(self) -> str:
@@ -66,6 +66,11 @@ class Evidence:
                 pieces += _escaped(quotation[done:start]), code_span(quotation[start:end])
                 done = end
         return "".join(pieces) + _escaped(quotation[done:])
+
+
+def _without_code(block: Block) -> str:
+    code = (Span(start, end) for style, start, end in block.styled if style is Style.CODE)
+    return blank_out(block.text, code)
 
 
 def _escaped(part: str) -> str:

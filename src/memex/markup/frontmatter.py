@@ -12,9 +12,13 @@ Value: TypeAlias = str | Sequence[Item]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FENCED = re.compile(
-    r"\ufeff?---[ \t]*(\r\n|\n|\r)(|.*?(?:\n|\r(?!\n)))(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|\Z)",
+    r"\ufeff?[\r\n]{0,4}---[ \t]*(\r\n|\n|\r)(|.*?(?:\n|\r(?!\n)))"
+    r"(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|\Z)",
     re.DOTALL,
 )
+# A static site's frontmatter, which is read but never edited.
+_TOML = re.compile(r"\ufeff?\+\+\+(\r?\n)(.*?\n)\+\+\+(?:\r?\n|\Z)", re.DOTALL)
+_TOML_KEY_LINE = re.compile(r"^([\w-]+) *= *([^\r\n]*)", re.MULTILINE)
 _KEY_LINE = re.compile(r"^([\w-]+):(?:[ \t]+([^\r\n]*))?\r?$", re.MULTILINE)
 _MAX_BRACKETS = 2_000  # libyaml recurses without a limit.
 _BARE = re.compile(r"[^\W\d_][\w ./+'’()-]*(?<! )|https?://[\w./%~+=&?:@-]*[\w/=]")
@@ -38,6 +42,9 @@ class Frontmatter:
         self._fence = _FENCED.match(document)
         if self._fence and self._parse(self._fence[2]):
             self.end = self._fence.end()
+        elif toml := _TOML.match(document):
+            self.end, self._fence, self._is_editable = toml.end(), toml, False
+            self._values = {key: _guess(value) for key, value in _TOML_KEY_LINE.findall(toml[2])}
         else:
             self._fence = None
 

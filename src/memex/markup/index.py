@@ -16,9 +16,11 @@ STUBS = "Stubs"
 _DASH = " — "
 _ROOM = 79 - len(_DASH)  # For the display text and the description together.
 
+_HEADING = re.compile(r"#{2,6} ")
 _BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
 _MARKDOWN_LINK = re.compile(r"\]\((?:\./)?([^()\s/:]+)\.md\)")
-_ROW_DATE = re.compile(r"\(\d{4}-\d\d-\d\d\)(?=\s*$)")
+# An older date at the end of a row is a fact about its subject, not the day of an edit.
+_ROW_DATE = re.compile(r"\(20\d\d-\d\d-\d\d\)(?=\s*$)")
 _DESCRIPTION = re.compile(rf"\]{_DASH}(.*?)(?: \(\d{{4}}-\d\d-\d\d\))?\s*$")
 _LAST_UPDATED = re.compile(r"^(\W{0,4}Last updated:\W{0,4})\d{4}-\d\d-\d\d", re.IGNORECASE)
 
@@ -32,7 +34,7 @@ def new_index(date: str) -> str:
 
 
 def headings_in(index: str) -> list[str]:
-    return [heading.strip() for heading in re.findall(r"\n## (.*)", index)]
+    return [heading.strip() for heading in re.findall(r"\n#{2,6} (.*)", index)]
 
 
 def room_for_description(page: PageInfo) -> int:
@@ -77,7 +79,7 @@ class Index:
         self._lines = split_lines(text)
         # The same lines with code and comments blanked out, kept in step.
         self._live = page.live.split("\n")[: len(self._lines)]
-        self._headings = [i for i, line in enumerate(self._live) if line.startswith("## ")]
+        self._headings = [i for i, line in enumerate(self._live) if _HEADING.match(line)]
 
     def __str__(self) -> str:
         return "".join(self._lines)
@@ -108,8 +110,9 @@ class Index:
     def add(self, heading: str, rows: dict[str, str]) -> None:
         """Add rows, given by slug, in alphabetical order as far as the section has one."""
         start, end = self._section(heading) or self._new_section(heading)
-        bullets = [i for i in range(start + 1, end) if self._live[i][:2] in ("- ", "* ", "+ ")]
+        end = next((i for i in range(start, end) if self._live[i].startswith(("---", "***"))), end)
         last = max(i for i in range(start, end) if self._lines[i].strip()) + 1
+        bullets = [i for i in range(start + 1, end) if self._live[i][:2] in ("- ", "* ", "+ ")]
         places: dict[int, list[str]] = {}
         for slug in sorted(rows):
             place = bisect_left(bullets, [slug], key=lambda i: listed_slugs(self._live[i])[:1])
@@ -139,7 +142,7 @@ class Index:
         return min(numbers, key=lambda i: not _BULLET.match(self._live[i]), default=None)
 
     def _title(self, number: int) -> str:
-        return self._lines[number][3:].strip()
+        return self._lines[number].lstrip("#").strip()
 
     def _section(self, heading: str) -> tuple[int, int] | None:
         for start, end in zip(
@@ -153,7 +156,8 @@ class Index:
         def order(title: str) -> tuple[bool, str]:
             return title == STUBS, title.casefold()
 
-        later = (i for i in self._headings if order(self._title(i)) > order(heading))
+        sections = (i for i in self._headings if self._live[i].startswith("## "))
+        later = (i for i in sections if order(self._title(i)) > order(heading))
         if (start := next(later, None)) is not None:
             self._splice(start, start, [f"## {escape(heading)}", ""])
             return start, start + 2
@@ -170,6 +174,6 @@ class Index:
         shift = len(lines) - (end - start)
         self._headings = [
             *(i for i in self._headings if i < start),
-            *(start + i for i, line in enumerate(lines) if line.startswith("## ")),
+            *(start + i for i, line in enumerate(lines) if _HEADING.match(line)),
             *(i + shift for i in self._headings if i >= end),
         ]

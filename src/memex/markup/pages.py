@@ -27,6 +27,7 @@ _UNDERLINED = (
 )
 _HEADING = re.compile(f"(?:{_HASHED}|{_UNDERLINED})\n?", re.MULTILINE)
 _HASHED_HEADING = re.compile(f"{_HASHED}\n?", re.MULTILINE)
+_HIDDEN_BLOCK = re.compile(r"^%% *\n(?:(?!%%).*\n)*+%%", re.MULTILINE)  # Obsidian's comment.
 _ANY_ANCHOR = re.compile(r"\[ANC:[^\[\]]*\]")
 _ANCHOR_BELOW = re.compile(r"(?:[ \t]*\n)?[ \t]*\[ANC:[^\[\]\n]*\][ \t]*(?:\n|\Z)")
 _KINDS = {**{kind.value: kind for kind in PageKind}, "source-summary": PageKind.SOURCE}
@@ -65,6 +66,10 @@ class Page:
     def headings(self) -> list[Heading]:
         start = self.front.end
         body = self.live[start:]
+        if "%%" in body:
+            body = blank_out(
+                body, (Span(*hidden.span()) for hidden in _HIDDEN_BLOCK.finditer(body))
+            )
         pattern = _HEADING if "\n=" in body or "\n--" in body else _HASHED_HEADING
         headings = []
         for match in pattern.finditer(body):
@@ -128,7 +133,7 @@ class Page:
             slug=slug,
             kind=kind,
             title=one_line(title) or one_line(slug.replace("-", " ")),
-            aliases=tuple(map(one_line, self.front.items("aliases"))),
+            aliases=tuple(map(one_line, self.front.items("aliases") + self.front.items("alias"))),
             tags=tuple(map(one_line, self.front.items("tags"))),
             status=one_line(self.front.text("status")),
             sources=(link_name(slug),) if kind is PageKind.SOURCE else tuple(dict.fromkeys(cited)),

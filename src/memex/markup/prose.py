@@ -16,7 +16,7 @@ _NOT_PROSE = re.compile(
             r"^[ \t>]*+\[![A-Za-z]+\].*",  # A callout's first line.
             rf"^>.*{re.escape(CLOSING)}",
             r"^[ \t>]*+\|.*",  # A table row that is not well formed.
-            r"\\\((?s:.){1,500}?\\\)|\\\[[^\n]{0,500}?[\\^_=][^\n]{0,500}?\\\]",
+            r"\\\((?s:.){1,500}?\\\)|\\\[(?s:.){1,500}?\\\]",
             r"\\[!-/:-@\[-`{-~]",
             r"\$[^\s$](?:[^$\n]{0,500}[^\s$])?\$(?!\d)",
             r"<(?P<tag>[A-Za-z][\w-]*+)[^<>]*+>(?s:.){0,500}?</(?P=tag)>",
@@ -25,18 +25,24 @@ _NOT_PROSE = re.compile(
             r"(?<![\w+.-])(?:[A-Za-z][\w+.-]*+://|www\.|mailto:)\S+",
             r"(?<![\w+.-])[\w+.-]++@[\w.-]+",
             r"(?<![\w.-])(?:[\w-]++\.)++[a-z]{2,}/\S*",
-            r"(?<![^\s(\"])(?:[#@]\w[\w/-]*|(?:~|\.{0,2})/\S+)",  # Tags, handles and paths.
+            r"(?<![^\s(\"])(?:[#@^]\w[\w/-]*|(?:~|\.{0,2})/\S+)",  # Tags, block ids and paths.
             r"\{\{[^{}]*+\}\}|\{%[^%]*+%\}",
         ]
     ),
     re.MULTILINE,
 )
-_DISPLAY_MATH = re.compile(
-    r"(?<!\\)\$\$(?:[^$]|\$(?!\$))*+\$\$|^ *\\\[ *\n[^\[\]]*\\\]", re.MULTILINE
+# These may span paragraphs: display math, and the comments and template code of note apps.
+_SET_APART = re.compile(
+    r"(?<!\\)\$\$(?:[^$]|\$(?!\$))*+\$\$|^ *\\\[ *\n[^\[\]]*\\\]"
+    r"|\\begin\{(?P<environment>[\w*]{1,20})\}(?s:.){0,5000}?\\end\{(?P=environment)\}"
+    r"|%%(?:[^%]|%(?!%))*+%%|<%(?:[^%]|%(?!>)){0,5000}+%>",
+    re.MULTILINE,
 )
 _TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
 _BRACKET = re.compile(r"\]\(|[\[\]()]")
 _LINE_PREFIX = re.compile(r"(?:[\s>*+-]|\d+[.)])*")
+# After these a line cannot be a link definition, which takes one word and a quoted title.
+_SEVERAL_WORDS = re.compile(r": +[^\s<]\S* +\w+ +\w")
 _EMPHASIS = ("*", "_", "~")
 _BLOCK_BREAK = re.compile(r"\n\s*\n|\n\s*(?:[-*+>]|#+|\d+[.)]) ")
 _NEARBY = 1_000
@@ -57,7 +63,7 @@ def prose(page: Page) -> str:
             inside += _marked_up(live[first:last], first)
             done = last
     gaps.append(Span(done, len(live)))
-    whole = [Span(*m.span()) for p in (_DISPLAY_MATH, GROUP_HEAD) for m in p.finditer(live)]
+    whole = [Span(*m.span()) for p in (_SET_APART, GROUP_HEAD) for m in p.finditer(live)]
     links = [Span(link.start, link.end) for link in page.links]
     return blank_out(live, sorted(gaps + inside + whole + links))
 
@@ -70,7 +76,7 @@ def can_become_ref(page: Page, words: Span) -> bool:
         return False
     if before.endswith(("!", "\\", "[", "]", "<", "</", "&")) or after.startswith(("(", "[")):
         return False
-    if after.startswith(":"):
+    if after.startswith(":") and not _SEVERAL_WORDS.match(text, end):
         line_start = page.live.rfind("\n", 0, start) + 1
         if _LINE_PREFIX.fullmatch(text, max(line_start, page.front.end), start):
             return False

@@ -8,7 +8,8 @@ from memex.markup.pages import SECTION_ORDER, Page
 from memex.markup.refs import Ref
 
 _LIST_LINE = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
-_TRAILING = re.compile(r"[ \t]*(?:\[\^[^\]]+\]:.*|-{3,}|\*{3,})?[ \t]*")
+_TRAILING = re.compile(r"[ \t]*(?:\[\^[^\]]+\]:.*)?[ \t]*")
+_RULE = re.compile(r"^(?:-{3,}|\*{3,})[ \t]*$", re.MULTILINE)
 
 
 def add_rows(text: str, title: str, rows: Sequence[str]) -> str:
@@ -42,8 +43,9 @@ def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
 
 
 def end_of_content(page: Page, span: Span) -> int:
-    """The start of the line after a span's text, before blank lines, rules and footnotes."""
-    position = span.end
+    """The start of the line after a span's text, before blank lines, footnotes or a footer."""
+    footer = _RULE.search(page.live, span.start, span.end)
+    position = footer.start() if footer else span.end
     while position > span.start:
         line_start = max(page.live.rfind("\n", span.start, position - 1) + 1, span.start)
         if not _TRAILING.fullmatch(page.live[line_start:position].rstrip("\n")):

@@ -77,3 +77,9 @@ class Digest:
     tokens: Tokens | None = None
     dropped: int = 0  # Claims, entities and contradictions that did not verify.
     warnings: tuple[str, ...] = ()
+
+    @property
+    def openings(self) -> list[str]:
+        """The passages with which the source's page and its subjects' new pages would open."""
+        firsts = (entity.about or next(iter(entity.claims), None) for entity in self.entities)
+        return [claim.quote for claim in (*self.summary[:1], *firsts) if claim]

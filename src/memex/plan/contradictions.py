@@ -28,7 +28,7 @@ def on_their_pages(view: WikiView, reported: Iterable[Contradiction]) -> list[Co
             continue
         text = Page(view.read(page.path) or "")
         # A writer may copy the words as the page shows them, or with their markup and quotes.
-        for states in (one_line(each.states), visible_text(each.states).strip('"“”')):
+        for states in (one_line(each.states), visible_text(each.states).strip('"“”…')):
             if len(states.split()) >= _FEWEST_WORDS and _holder(text, states):
                 kept.append(Contradiction(page=page.slug, states=states, quote=each.quote))
                 break

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memex.language.cues import is_deed
+from memex.language.cues import is_deed, opens_with
 from memex.language.definitions import Strength, find_definition
 from memex.language.names import name_key
 from memex.language.repeats import content_keys, is_near_repeat
@@ -103,7 +103,10 @@ def _with_opening(
         return text, left
     if page.text[slice(*page.opening)].strip():
         old = _own_opening(view, page)
-        if not (old and entity.about and _is_better(entity.about, old, info, entity)):
+        if old is None:
+            return text, left
+        is_withdrawn = old.source == citation.page.slug and not citation.evidence.holds(old.quote)
+        if not ((is_withdrawn and entity.about) or _is_better(claims[0], old, info, entity)):
             return text, left
         old_line = text[slice(*old.line)].strip()
         text = remove_lines(page, [old.line])
@@ -125,16 +128,21 @@ def _own_opening(view: WikiView, page: Page) -> WrittenClaim | None:
     return None
 
 
-def _is_better(about: Claim, old: WrittenClaim, page: PageInfo, entity: Entity) -> bool:
-    """A writer's definition beats any quotation, and gives way only if it defines nothing."""
+def _is_better(new: Claim, old: WrittenClaim, page: PageInfo, entity: Entity) -> bool:
+    """A writer's definition beats a quoted one, which beats a sentence that is at least about the
+    subject, which beats one that names it in passing.
+    """
     names, is_person = [*spoken_names(page), *entity.names], page.kind is PageKind.PERSON
     was = find_definition(old.words, names, is_person=is_person)
+    if entity.about is None:
+        is_aside = not (was or old.footnote or opens_with(old.words, names))
+        return is_aside and opens_with(new.text or new.quote, names)
     if old.footnote:
         names_it = any(name.lower() in old.words.lower() for name in names)
-        return was is None and names_it and bool(about.text)
-    offered = find_definition(about.quote, names, is_person=is_person)
+        return was is None and names_it and bool(new.text)
+    offered = find_definition(new.quote, names, is_person=is_person)
     strength = offered.strength if offered else Strength.TITLE
-    return was is None or bool(about.text) or strength > was.strength
+    return was is None or bool(new.text) or strength > was.strength
 
 
 def _with_claims(text: str, page: PageInfo, entity: Entity, citation: Citation) -> str:

@@ -23,7 +23,7 @@ def find_page(view: WikiView, entity: Entity, evidence: Evidence) -> PageInfo | 
     names = list(name_forms(entity.name, entity.aliases))
     fits: dict[tuple[int, bool, bool], list[PageInfo]] = {}
     for page in pages_named(view, names):
-        if not (page.is_entity and page.is_linkable):
+        if not page.is_entity:
             continue
         ranks = [
             (rank, page.kind is entity.type, spelling(ours) == spelling(theirs))

@@ -47,7 +47,7 @@ def plan_pages(draft: Draft, filing: Filing) -> Planned:
 
     # Callouts come first, so that a claim which is contradicted stays where it stands.
     marked = mark_older_claims(draft, digest.contradictions, citation)
-    refs = {entity.name: Ref.to(subject) for entity, subject in subjects}
+    refs = {entity.name: Ref.to(subject) for entity, subject in subjects if subject.is_linkable}
     rewritten: set[str] = set()
     for entity, subject in subjects:
         current = page_by_slug(draft, subject.slug) or subject

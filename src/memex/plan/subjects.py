@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from memex.language import lexicon
 from memex.language.names import is_one_word, name_key, title_case
 from memex.markup.frontmatter import Frontmatter
+from memex.markup.refs import link_name
 from memex.markup.slugs import free_slug
 from memex.model import layout
 from memex.model.digest import LOCAL, Entity
@@ -32,6 +33,11 @@ def subject_pages(draft: Draft, filing: Filing, domain: str) -> list[tuple[Entit
             page = _new_subject(draft, entity, domain, filing)
         if page is not None and draft.may_edit(page.path):
             pairs.append((entity, page))
+            if not page.is_linkable:
+                draft.warnings.append(
+                    f"{page.path} was updated, but no REF can name it."
+                    f" Rename it to {link_name(page.slug)}.md."
+                )
     return pairs
 
 

@@ -19,7 +19,11 @@ def find_variant(
 ) -> PageInfo | None:
     """The one page that is surely meant. `named` are the slugs of pages that the source names."""
     if entity.type is PageKind.PERSON:
-        fits = [page for page in namesakes(view, entity) if _is_person(view, entity, page, named)]
+        fits = [
+            page
+            for page in namesakes(view, entity)
+            if _is_person(view, entity, page, domain, named)
+        ]
     else:
         fits = _compounds(view, entity) or _by_initials(view, entity, domain, named)
     return fits[0] if len(fits) == 1 and fits[0].is_linkable else None
@@ -30,13 +34,19 @@ def namesakes(view: WikiView, person: Entity) -> list[PageInfo]:
     return view.pages_under([surname_key(person.name)])
 
 
-def _is_person(view: WikiView, entity: Entity, page: PageInfo, named: Collection[str]) -> bool:
+def _is_person(
+    view: WikiView, entity: Entity, page: PageInfo, domain: str, named: Collection[str]
+) -> bool:
     ours, theirs = personal_name(entity.name), personal_name(page.title)
+    # Half a name is the known person only where the source keeps that person's company.
+    linked = {link.slug for link in Page(view.read(page.path) or "").links}
+    shared = len(linked.intersection(named) - {page.slug}) + (page.domain == domain)
+    is_at_home = shared >= _SHARED_LINKS
     if not ours.given:
-        # A bare surname is the known person only where the source keeps that person's company.
-        linked = {link.slug for link in Page(view.read(page.path) or "").links}
-        return page.slug in named or len(linked.intersection(named)) >= _SHARED_LINKS
-    if not theirs.given or ours.suffix != theirs.suffix:
+        return page.slug in named or is_at_home
+    if not theirs.given:
+        return shared > 0 and all(map(is_one_word, page.aliases))
+    if ours.suffix != theirs.suffix and not (is_at_home and "" in (ours.suffix, theirs.suffix)):
         return False
     pairs = list(zip(ours.given, theirs.given, strict=False))
     if not all(a == b or (min(len(a), len(b)) == 1 and a[0] == b[0]) for a, b in pairs):

@@ -18,7 +18,7 @@ from memex.text import UNSPACED, printable
 from memex.wiki.keys import page_keys, raw_file_keys
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 2
+VERSION = 3
 
 _SCHEMA = (
     """CREATE TABLE files (

@@ -30,7 +30,7 @@ def find_root(start: Path) -> Path:
             lookalike = folder
     if named := os.environ.get(ROOT_VARIABLE):
         return Path(named).expanduser()
-    if lookalike is None and not _has_proof(start) and _holds_other_files(start / layout.PAGES):
+    if lookalike is None and not _has_proof(start) and _is_a_site(start):
         lookalike = start
     if lookalike is not None:
         raise NoMemexError(
@@ -50,6 +50,10 @@ def _has_proof(folder: Path) -> bool:
     return any(os.path.exists(folder / path) for path in (layout.INDEX, layout.RAW, layout.LOG))
 
 
-def _holds_other_files(pages: Path) -> bool:
-    found = pages.rglob("[!.]*") if pages.is_dir() else ()
-    return any(path.is_file() and path.suffix != ".md" for path in found)
+def _is_a_site(folder: Path) -> bool:
+    """Whether its pages/ belongs to some other program, which would publish what we put there."""
+    pages = folder / layout.PAGES
+    if not pages.is_dir():
+        return False
+    others = (path for path in pages.rglob("[!.]*") if path.is_file() and path.suffix != ".md")
+    return (folder / "package.json").exists() or any(others)

@@ -38,7 +38,10 @@ def surname_key(name: str) -> str:
 
 
 def origin_key(origin: str) -> str:
-    return f"url:{canonical_url(origin)}" if is_web_url(origin) else f"origin:{origin}"
+    """A file goes by its name alone, since its path may have been typed in many ways."""
+    if is_web_url(origin):
+        return f"url:{canonical_url(origin)}"
+    return "file:" + origin.replace("\\", "/").rpartition("/")[2]
 
 
 def raw_key(path: str) -> str:

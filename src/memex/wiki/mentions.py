@@ -220,4 +220,6 @@ def _is_subject(word: str, text: str, span: Span) -> bool:
     if following[1] is None or following[1][0].isdigit():
         return True
     verb = following[1].rstrip(".")
+    if is_plural:  # "Windows is" names a product; "Windows were" does not.
+        return verb in ("is", "was", "has", "does") or lexicon.look_up(verb).tag == "Z"
     return verb in lexicon.AUXILIARIES or lexicon.look_up(verb).tag in ("Z", "D")

@@ -1,5 +1,6 @@
 """Reading a reply's body: inflated, capped and known to be whole."""
 
+import re
 import zlib
 from collections.abc import Iterable
 
@@ -37,10 +38,20 @@ def read_body(response: httpx.Response, name: str, limits: Limits, deadline: Dea
     if len(body) < promised and "transfer-encoding" not in response.headers:
         raise CutOffError
     data = bytes(body)
+    has_framing = promised or {"transfer-encoding", "content-encoding"} & set(response.headers)
+    if not has_framing and _stops_midway(data):
+        raise CutOffError
     for encoding in reversed(response.headers.get_list("content-encoding", split_commas=True)):
         data = _decoded(data, encoding.lower(), name, limits)
         deadline.remaining()
     return data
+
+
+def _stops_midway(data: bytes) -> bool:
+    """With no length promised, only a page's own markup can show that the connection dropped."""
+    is_page = re.match(rb"(?i)\s*<(?:!doctype html|html)", data[:200])
+    is_closed = re.search(rb"(?i)</(?:html|body)>", data[-20_000:])
+    return bool(is_page) and not is_closed and not data.rstrip().endswith((b">", b".", b"!", b"?"))
 
 
 def _decoded(data: bytes, encoding: str, name: str, limits: Limits) -> bytes:

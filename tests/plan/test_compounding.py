@@ -1,0 +1,108 @@
+"""Pages get better as sources arrive."""
+
+import pytest
+from memexes import TODAY
+
+EMPTY = {"summary": [], "key_points": [], "entities": []}
+
+
+def naming(name, kind, text):
+    return {**EMPTY, "entities": [{"name": name, "type": kind, "claims": [{"quote": text}]}]}
+
+
+def test_a_new_page_quotes_up_to_five_earlier_sources_that_name_it_three_times(wiki):
+    findings = ["ice", "salt", "plumes", "ridges", "oxygen", "craters"]
+    for what in findings:
+        text = f"Europa shows {what} in recent survey images. We saw Europa. We like Europa."
+        wiki.save(text, title=f"On {what}", digest=EMPTY)
+    wiki.save("The probe passed Europa twice, and Europa was bright.", title="Twice", digest=EMPTY)
+    wiki.today = "2026-05-01"
+
+    result = wiki.save("Europa is an icy moon of Jupiter.", title="The moon")
+
+    sources = wiki.section("europa", "Sources")
+    assert len(sources.splitlines()) == 6
+    assert "twice" not in sources
+    quoted = [what for what in findings if f"Europa shows {what}" in wiki.page("europa")]
+    assert quoted
+    assert wiki.section(f"on-{quoted[0]}", "Entities Mentioned").endswith("europa | Europa]")
+    assert (str(wiki.front(f"pages/on-{quoted[0]}.md")["date"]), result.updated) == (TODAY, ())
+
+
+def test_a_weaker_definition_does_not_replace_a_stronger_one(wiki):
+    wiki.save("Probes have flown past Jupiter's moon Europa.", title="One")
+    wiki.save("Europa is an icy moon with a hidden ocean.", title="Two")
+    wiki.save("Telescopes watch Europa, a target of many missions.", title="Three")
+
+    assert wiki.body("europa").startswith('"Europa is an icy moon with a hidden ocean."')
+    assert "Probes have flown past" in wiki.section("europa", "Details")
+
+
+def test_a_refreshed_source_corrects_its_own_definition(wiki, tmp_path):
+    for role in ("a British oceanographer", "an English mathematician"):
+        (tmp_path / "who.md").write_text(f"# Who\n\nArthur Doodson was {role}.")
+        wiki.save("who.md", refresh=True)
+
+    assert wiki.body("arthur-doodson").startswith('"Arthur Doodson was an English mathematician."')
+    assert "Arthur Doodson] — English mathematician" in wiki.read("pages/index.md")
+
+
+def test_a_near_repeat_is_not_quoted_again(wiki):
+    wiki.save("The Harbour Bridge carries eight road lanes and two railway lines.", title="One")
+    wiki.save("The Harbour Bridge now carries two railway lines and eight road lanes.", title="Two")
+
+    assert wiki.page("harbour-bridge").count("railway") == 1
+    assert len(wiki.section("harbour-bridge", "Sources").splitlines()) == 2
+
+
+def test_a_sentence_that_leans_on_another_is_quoted_with_it_or_without_its_but(wiki):
+    wiki.save(
+        "# Engines\n\nA patron came forward in May. She paid for the Analytical Engine in full.\n\n"
+        "However, Charles Babbage kept changing the drawings for years."
+    )
+
+    assert wiki.body("analytical-engine").startswith('"A patron came forward in May. She paid')
+    assert wiki.body("charles-babbage").startswith('"Charles Babbage kept changing')
+
+
+def test_boilerplate_is_not_quoted(wiki):
+    wiki.save(
+        "# Funding\n\nCharles Babbage is an inventor. Charles Babbage declined to comment.\n\n"
+        "Photo: Charles Babbage at his desk in London."
+    )
+
+    assert "declined" not in wiki.page("charles-babbage")
+    assert "Photo" not in wiki.page("charles-babbage")
+
+
+@pytest.mark.parametrize(
+    ("kind", "first", "second", "is_one_page"),
+    [
+        ("concept", "Water Vapour", "water vapor", True),
+        ("concept", "Wi-Fi", "WiFi", True),
+        ("concept", "File System", "filesystems", True),
+        ("concept", "International Monetary Fund", "IMF", True),
+        ("concept", "IMF", "International Monetary Fund", True),
+        ("concept", "European Union", "EU", False),
+        ("person", "Edgar F. Codd", "E. F. Codd", True),
+        ("person", "Edgar F. Codd", "Edgar Codd", True),
+        ("person", "George W. Bush", "George H. W. Bush", False),
+        ("person", "Marie Curie", "Pierre Curie", False),
+        ("person", "Marie Curie", "M. Curie", False),
+        ("person", "Martin Reed", "Martin Reed Jr.", False),
+    ],
+)
+def test_variants_of_a_name_across_sources(wiki, kind, first, second, is_one_page):
+    for name in (first, second):
+        text = f"We read about {name} today."
+        result = wiki.save(text, title="Reading", tags=["study"], digest=naming(name, kind, text))
+
+    assert bool(result.updated) is is_one_page
+
+
+def test_a_bare_surname_makes_no_second_page(wiki):
+    wiki.save("Arthur Doodson was a British oceanographer.")
+
+    result = wiki.save("# Later\n\nMr Doodson said the tables were sound. Mr Doodson then left.")
+
+    assert result.created == ("pages/later.md",)

@@ -106,3 +106,27 @@ def test_a_bare_surname_makes_no_second_page(wiki):
     result = wiki.save("# Later\n\nMr Doodson said the tables were sound. Mr Doodson then left.")
 
     assert result.created == ("pages/later.md",)
+
+
+def test_two_people_introduced_in_one_sentence_each_open_with_their_own_role(wiki):
+    sentence = "Mira Holt, a chemist at the institute, and Tom Reed, a retired pilot, testified."
+    wiki.save(f"# The Hearing\n\n{sentence}")
+
+    assert wiki.body("mira-holt").startswith('"Mira Holt, a chemist at the institute" — ')
+    assert wiki.body("tom-reed").startswith('"Tom Reed, a retired pilot" — ')
+    assert "testified" in wiki.section("tom-reed", "Details")
+
+    wiki.save("Tom Reed is an American aviator.")
+    assert wiki.body("tom-reed").startswith('"Tom Reed is an American aviator."')
+    assert wiki.page("tom-reed").count("a retired pilot") == 1
+
+
+def test_a_name_stays_proper_beside_its_lowercase_command(wiki):
+    wiki.save("# One\n\nMany servers are written in Go. The designers of Go wanted quick builds.")
+
+    result = wiki.save(
+        "# Two\n\nModules in Go are listed in go.mod and go.sum. Run `go get` or `go build` to fetch"
+        " them. The tools of Go check each download, and we go further with Go every year."
+    )
+
+    assert "pages/go.md" in result.updated

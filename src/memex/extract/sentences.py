@@ -16,6 +16,8 @@ from memex.text import shorten
 
 _CHARACTERS_READ = 300_000
 _LONGEST = 420
+_LONGEST_PAIR = 330
+_LONGEST_DATELINE = 30
 _NEAR_REPEAT = 0.6
 
 _RUNNING = (BlockKind.PARAGRAPH, BlockKind.ITEM, BlockKind.QUOTE)
@@ -41,9 +43,10 @@ _LEANS_BACK = re.compile(
     r"[\"“(]?(?:He|She|It|They|His|Her|Its|Their|This|That|These|Those|Such|Both|Here|But|And|Or|So"
     r"|Yet|Also|Then|Thus|Hence|However|Instead|Still|Therefore|Otherwise|Meanwhile|Moreover"
     r"|Furthermore|Additionally|Similarly|Likewise|Nevertheless|Nonetheless|Finally|Again|Another"
-    r"|Others?|Which|Plus|Besides|Consequently|Second|Third|Next|The (?:latter|former|same|other)"
+    r"|Others?|Which|Plus|Besides|Consequently|Second|Third|Next|Now|The (?:latter|former|same|other)"
     r"|For (?:example|instance)|In (?:addition|other words|contrast|fact|particular|turn)"
-    r"|As (?:a result|such)|On the other hand|\w+ (?:this|that|these|those|it),?)\b"
+    r"|As (?:a result|such)|On the other hand"
+    r"|\w+ (?:this|that|these|those|it|s?he|they),?)\b"
     r"|(?:[^,]{1,40}, )(?:he|she|they|it|this|these|his|her|their)\b"
     r"|.*\b(?:s?he|they) (?:said|says|added|told|wrote|explained)\b|.*\b(?:below|above)[.,]"
 )
@@ -91,10 +94,13 @@ def read_sentences(blocks: Sequence[Block]) -> list[Sentence]:
     for number, block, is_back_matter in _opening_blocks(blocks):
         text = block.text[:_CHARACTERS_READ]
         for start, end in sentence_spans(text):
-            if start == 0 and (dateline := _DATELINE.match(text, 0, end)):
+            if start < _LONGEST_DATELINE and (dateline := _DATELINE.match(text, start, end)):
                 start = dateline.end()
             words = text[start:end]
             standing = Standing.SCRAP if is_back_matter else _standing(block, start, words)
+            is_first = all(earlier.standing < Standing.DEPENDENT for earlier in sentences[:5])
+            if standing is Standing.DEPENDENT and is_first and len(sentences) < 5 and _fits(words):
+                standing = Standing.WHOLE  # It has nothing to lean on.
             if len(words) > 2 * _LONGEST:
                 words, standing = shorten(words, _LONGEST)[:-1], Standing.SCRAP
             if keys := content_keys(words):
@@ -119,7 +125,7 @@ def standing_alone(
     for start in starts:
         text = blocks[sentence.block].text[start : sentence.end]
         first = text if start > sentence.start else previous.text
-        if len(text) <= _LONGEST and is_balanced(text) and not _LEANS_BACK.match(first):
+        if len(text) <= _LONGEST_PAIR and is_balanced(text) and not _LEANS_BACK.match(first):
             return replace(
                 sentence, text=text, start=start, standing=Standing.WHOLE, keys=content_keys(text)
             )
@@ -164,12 +170,19 @@ def _standing(block: Block, start: int, text: str) -> Standing:
         return Standing.SCRAP
     first = text.split(" ", 1)[0]
     opens_badly = first.islower() and lexicon.is_common_word(first)
-    if not _ENDS_WELL.search(text[-20:]) or opens_badly or len(WORD.findall(text[:200])) < 4:
+    has_formula = "$" in text and "\\" in text  # Escaped as plain text, it would be unreadable.
+    if (
+        not _ENDS_WELL.search(text[-20:])
+        or opens_badly
+        or has_formula
+        or len(WORD.findall(text[:200])) < 4
+    ):
         return Standing.FRAGMENT
-    is_aside = text[0] == "(" or not is_balanced(text)
-    if is_aside or len(text) > _LONGEST or _LEANS_BACK.match(text):
-        return Standing.DEPENDENT
-    return Standing.WHOLE
+    return Standing.WHOLE if _fits(text) and not _LEANS_BACK.match(text) else Standing.DEPENDENT
+
+
+def _fits(text: str) -> bool:
+    return len(text) <= _LONGEST and text[0] != "(" and is_balanced(text)
 
 
 def is_balanced(text: str) -> bool:

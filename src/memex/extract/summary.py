@@ -9,7 +9,7 @@ from memex.language.repeats import content_keys
 FEWEST_POINTS = 3
 MOST_POINTS = 7
 _SENTENCES_PER_POINT = 7
-_ENOUGH_SUMMARY = 260
+_ENOUGH_SUMMARY = 200
 _OPENING_SENTENCES = 15
 _STATES_ITS_AIM = re.compile(
     r"\b(?:this (?:blog )?(?:post|article|paper|essay|study|section|chapter|guide|report)"
@@ -39,15 +39,16 @@ def summarise(
         return any(sentence.text in passage for passage in taken)
 
     def as_summary(sentence: Sentence) -> float:
-        bonus = 0.7 / (1 + opening.index(sentence)) + 0.4 * bool(
+        bonus = 1.2 / (1 + opening.index(sentence) / 1.5) + 0.4 * bool(
             _STATES_ITS_AIM.search(sentence.text)
         )
-        return merit(sentence) + bonus - 0.6 * is_taken(sentence)
+        return merit(sentence) + bonus - 0.5 * is_taken(sentence)
 
     ranked = sorted(opening, key=as_summary, reverse=True)
     summary = ranked[:1]
     if summary and len(summary[0].text) < _ENOUGH_SUMMARY and len(opening) > FEWEST_POINTS + 1:
-        summary += [s for s in ranked if not (s.repeats(summary) or is_taken(s))][:1]
+        free = (s for s in ranked if s.number > summary[0].number or not is_taken(s))
+        summary += [sentence for sentence in free if not sentence.repeats(summary)][:1]
 
     usable = sum(sentence.standing >= Standing.DEPENDENT for sentence in sentences)
     wanted = min(FEWEST_POINTS + usable // _SENTENCES_PER_POINT // 2, MOST_POINTS)

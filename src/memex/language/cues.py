@@ -7,9 +7,10 @@ _DEEDS = (
     r"(?:co-?)?(?:authored|built|coined|composed|conceived|created|demonstrated|derived|designed"
     r"|developed|devised|directed|discovered|drafted|edited|established|formulated|founded"
     r"|implemented|improved|introduced|invented|launched|led|organi[sz]ed|painted|pioneered"
-    r"|populari[sz]ed|produced|proposed|proved|published|released|solved|started|won|wrote"
+    r"|populari[sz]ed|produced|proposed|proved|published|released|solved|started|won(?= the)|wrote"
     r"|written)"
 )
+_DENIAL = re.compile(r"\b(?:[Nn]o|without|any) (?:\w+ )?$")
 _CAVEAT_REACH = 70  # Characters.
 _CAVEAT = re.compile(
     r"\b(?:critic(?:s|ism|isms|i[sz]ed|i[sz]es?)|s[ck]eptic\w*|drawbacks?|downsides?|limitations?"
@@ -33,19 +34,16 @@ def is_deed(sentence: str, names: Iterable[str]) -> bool:
     return re.search(f"{active}|{passive}", sentence) is not None
 
 
-def opens_with(sentence: str, names: Iterable[str]) -> bool:
-    """Whether one of the names is the sentence's first words, and so likely its subject."""
+def name_offset(sentence: str, names: Iterable[str]) -> int:
+    """Where a sentence first names something. The earlier, the likelier that it is the subject."""
     name = "|".join(map(re.escape, names))
-    return (
-        re.match(
-            rf"(?:(?:The|An?|Mrs?\.?|Ms\.?|Dr\.?) )?(?:{name})s?(?![\w'’-])",
-            sentence,
-            re.IGNORECASE,
-        )
-        is not None
-    )
+    found = re.search(rf"(?<!\w)(?:{name})s?(?![\w'’-])", sentence, re.IGNORECASE)
+    return found.start() if found else len(sentence)
 
 
 def is_caveat(sentence: str, *, near: int) -> bool:
     """Whether it finds fault with what is named at the offset `near`."""
-    return any(abs(cue.start() - near) <= _CAVEAT_REACH for cue in _CAVEAT.finditer(sentence))
+    return any(
+        abs(cue.start() - near) <= _CAVEAT_REACH and not _DENIAL.search(sentence, 0, cue.start())
+        for cue in _CAVEAT.finditer(sentence)
+    )

@@ -22,6 +22,7 @@ _EMPTY_HEADS = frozenset(
     solution sort start statement step story subject success surprise target thing time topic
     trend type victim way week winner word year""".split()
 )
+_FILLERS = ("solution", "key", "type", "point", "option")
 _OPINIONS = frozenset(
     """amazing awesome bad best better big good great huge ideal important interesting nice only
     perfect real really right terrible very wonderful worst wrong""".split()
@@ -69,7 +70,9 @@ def is_class(phrase: str, *, of_people: bool) -> bool:
         # In a list, "Ada Byron, Senator Smith" is two people.
         is_someone_else = head[0].isupper() and not lexicon.is_role(head)
         return any(map(is_role, words[-2:])) and not is_someone_else
-    if lexicon.singular(head) in _EMPTY_HEADS:
+    # "A database solution" says what "a solution" does not.
+    is_compound = len(words) > 1 and tag_of(words[-2]) is Tag.NOUN and head in _FILLERS
+    if lexicon.singular(head) in _EMPTY_HEADS and not is_compound:
         return bool(re.match(r"an? (?:\w+ )?(?:kind of|sort of|type of|way to|way of) ", phrase))
     if not has_article:
         return tag_of(head) is Tag.PLURAL

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memex.language.cues import is_deed, opens_with
+from memex.language.cues import is_deed, name_offset
 from memex.language.definitions import Strength, find_definition
 from memex.language.names import name_key
 from memex.language.repeats import content_keys, is_near_repeat
@@ -24,6 +24,7 @@ from memex.wiki.sources import evidence_of
 # Past this a page is a hub, and stays readable by taking only a row under Sources.
 HUB_CLAIMS = 20
 _MOST_RELATED = 8
+_MUCH_EARLIER = 20  # Characters.
 
 
 def blank_page(page: PageInfo, date: str) -> str:
@@ -98,25 +99,31 @@ def _with_opening(
     """Open the page with its best definition. Returns the entity with what is left to write."""
     page = Page(text)
     claims = (entity.about, *entity.claims) if entity.about else entity.claims
-    left = replace(entity, about=None, claims=claims)
     if not claims:
-        return text, left
+        return text, entity
+    first, rest = claims[0], replace(entity, about=None, claims=claims[1:])
     if page.text[slice(*page.opening)].strip():
         old = _own_opening(view, page)
-        if old is None:
-            return text, left
-        is_withdrawn = old.source == citation.page.slug and not citation.evidence.holds(old.quote)
-        if not ((is_withdrawn and entity.about) or _is_better(claims[0], old, info, entity)):
-            return text, left
-        old_line = text[slice(*old.line)].strip()
-        text = remove_lines(page, [old.line])
-        regrouped = (
-            None if old.footnote else add_to_group(text, DETAILS, old.source, [old.markdown])
+        is_withdrawn = (
+            old and old.source == citation.page.slug and not citation.evidence.holds(old.quote)
         )
-        page = Page(regrouped or add_rows(text, DETAILS, [f"- {old_line}"]))
-    lines, footnotes = citation.lines(claims[:1])
+        if not old or not ((is_withdrawn and entity.about) or _is_better(first, old, info, entity)):
+            is_excerpt = not first.text and any(first.quote in claim.quote for claim in rest.claims)
+            return text, rest if is_excerpt else replace(rest, claims=claims)
+        page = Page(_moved_to_details(page, old))
+    lines, footnotes = citation.lines([first])
     text = insert_lines(page, page.opening.start, lines, set_apart=True)
-    return add_footnotes(text, footnotes), replace(left, claims=claims[1:])
+    return add_footnotes(text, footnotes), rest
+
+
+def _moved_to_details(page: Page, opening: WrittenClaim) -> str:
+    text = remove_lines(page, [opening.line])
+    if not opening.footnote:
+        if any(opening.words in claim.words for claim in find_claims(Page(text))):
+            return text  # It was an excerpt of a sentence that the page quotes whole.
+        if regrouped := add_to_group(text, DETAILS, opening.source, [opening.markdown]):
+            return regrouped
+    return add_rows(text, DETAILS, [f"- {page.text[slice(*opening.line)].strip()}"])
 
 
 def _own_opening(view: WikiView, page: Page) -> WrittenClaim | None:
@@ -135,8 +142,10 @@ def _is_better(new: Claim, old: WrittenClaim, page: PageInfo, entity: Entity) ->
     names, is_person = [*spoken_names(page), *entity.names], page.kind is PageKind.PERSON
     was = find_definition(old.words, names, is_person=is_person)
     if entity.about is None:
-        is_aside = not (was or old.footnote or opens_with(old.words, names))
-        return is_aside and opens_with(new.text or new.quote, names)
+        is_closer = name_offset(new.text or new.quote, names) + _MUCH_EARLIER < name_offset(
+            old.words, names
+        )
+        return is_closer and not (was or old.footnote)
     if old.footnote:
         names_it = any(name.lower() in old.words.lower() for name in names)
         return was is None and names_it and bool(new.text)

@@ -125,8 +125,8 @@ def test_a_name_stays_proper_beside_its_lowercase_command(wiki):
     wiki.save("# One\n\nMany servers are written in Go. The designers of Go wanted quick builds.")
 
     result = wiki.save(
-        "# Two\n\nModules in Go are listed in go.mod and go.sum. Run `go get` or `go build` to fetch"
-        " them. The tools of Go check each download, and we go further with Go every year."
+        "# Two\n\nModules in Go are listed in go.mod and go.sum. Run `go get` or `go build` to"
+        " fetch them. Tools of Go check each download, and we go further with Go every year."
     )
 
     assert "pages/go.md" in result.updated

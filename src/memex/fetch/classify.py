@@ -7,8 +7,8 @@ from itertools import pairwise
 from urllib.parse import urlsplit
 
 from memex.fetch.document import Document
-from memex.fetch.plain import split_frontmatter
 from memex.fetch.words import count_words
+from memex.markup import frontmatter
 from memex.model.source import SourceType
 from memex.urls import host_of, is_on_site
 
@@ -78,7 +78,7 @@ def classify(document: Document, urls: Sequence[str] = (), *, pasted: bool = Fal
         return SourceType.CONVERSATION
     if urls and is_on_site(urls[-1], "github.com", "raw.githubusercontent.com"):
         return SourceType.ARTICLE
-    body = split_frontmatter(document.text)[1]
+    body = frontmatter.body(document.text)
     lines = _prose_lines(body)
     if _has_the_shape_of_a_paper(lines):
         return SourceType.PAPER

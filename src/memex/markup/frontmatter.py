@@ -186,7 +186,7 @@ def _value(node: yaml.Node) -> Value:
     if isinstance(node, yaml.ScalarNode):
         return str(node.value)
     items: list[Item] = []
-    for child in node.value if isinstance(node, yaml.SequenceNode) else ():
+    for child in node.value if isinstance(node, yaml.SequenceNode) else [node]:
         if isinstance(child, yaml.ScalarNode):
             items.append(child.value)
         elif isinstance(child, yaml.MappingNode):

@@ -120,6 +120,11 @@ def test_a_speakers_label_is_no_title(wiki, text, title):
     assert wiki.json("save", "-", input=text)["title"] == title
 
 
+@pytest.mark.parametrize("heading", ["#\xa0Café", "# Cafe\u0301", "\x1b[32m# Café\x1b[0m"])
+def test_a_heading_is_read_however_it_was_typed(wiki, heading):
+    assert wiki.json("save", "-", input=f"{heading}\n\nIt opens at nine.")["title"] == "Café"
+
+
 def test_a_piped_url_is_explained(wiki, server):
     assert "memex save URL" in wiki.run("save", "-", input=server.url() + "\n").stderr
 

@@ -91,6 +91,18 @@ def test_a_quotation_may_come_with_or_without_markup(wiki, quote):
     assert ']: "She wrote the first program in 1843."\n' in wiki.page(result.source)
 
 
+def test_an_entity_with_only_a_caveat_opens_with_it(wiki):
+    entity = {
+        "name": "Analytical Engine",
+        "type": "concept",
+        "caveats": [claim("Unbuilt.", ENGINE)],
+    }
+
+    wiki.save(LOVELACE, digest=digest(entity))
+
+    assert wiki.body("analytical-engine").startswith("Unbuilt.[^")
+
+
 def test_an_entity_given_without_claims_gets_quotations(wiki):
     wiki.save(LOVELACE, digest=digest({"name": "Analytical Engine", "type": "concept"}))
 

@@ -1,6 +1,7 @@
 """Naming a source: by its heading, its first sentence or where it came from."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -14,8 +15,9 @@ _LONGEST_SENTENCE = 100
 _OPENING = 20_000  # A title is near the top or nowhere.
 _LONGEST_LINE = 1000
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t\xa0]+(.*)")
 _HTML_HEADING = re.compile(r"\s*<h([1-6])\b[^>]*>(.*)</h\1>", re.IGNORECASE)
 _UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{3,})[ \t]*")
 _HEADING_TAIL = re.compile(r"(?:^|[ \t])#+$|\{#[\w-]+\}$")
@@ -37,12 +39,12 @@ _SEPARATOR = re.compile(r" (?:[|\-–—·•»/]|::) |\s?[｜|]\s?|(?<=[^\x00-\
 
 
 def tidy_title(title: str | None) -> str | None:
-    return shorten(one_line(title or ""), _LONGEST_TITLE) or None
+    return shorten(unicodedata.normalize("NFC", one_line(title or "")), _LONGEST_TITLE) or None
 
 
 def title_of_text(markdown: str) -> str | None:
     """The opening or top-level heading, else the first sentence, else any heading."""
-    lines = list(_lines_outside_code(markdown[:_OPENING]))
+    lines = list(_lines_outside_code(_COLOUR_CODE.sub("", markdown[:_OPENING])))
     headings = dict(_headings(lines))
     first = next((number for number, line in enumerate(lines) if _LETTER.search(line)), 0)
     for number, (level, title) in headings.items():

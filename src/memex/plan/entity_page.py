@@ -54,7 +54,12 @@ def with_source(
         cited = (c for c in find_claims(Page(text)) if c.source == citation.page.slug)
         text = without_claims(Page(text), [claim for claim in cited if claim.is_ours(versions)])
     written = find_claims(Page(text))
-    text, rest = _with_opening(view, page, text, _unsaid(entity, written), citation)
+    unsaid = _unsaid(entity, written)
+    if not (unsaid.about or unsaid.claims or text[slice(*Page(text).opening)].strip()):
+        # A page must open with something, be it a caveat or a repeat.
+        spare = (*unsaid.caveats, entity.about, *entity.claims, *entity.caveats)
+        unsaid = replace(unsaid, claims=tuple(filter(None, spare))[:1], caveats=unsaid.caveats[1:])
+    text, rest = _with_opening(view, page, text, unsaid, citation)
     if len(written) < HUB_CLAIMS:
         text = _with_claims(text, page, rest, citation)
         listed = Page(text).links_in(Page(text).section(SEE_ALSO))

@@ -10,26 +10,29 @@ from memex.extract.subjects.models import Model, Tree
 
 LEARNING_RATE = 0.08
 LEAF_PENALTY = 2.0
-REGRESSION_SHARE = 0.35
 DIGITS = 4
 
 
 def fit(
-    rows: list[Features], targets: list[float], weights: list[float], *, ridge: float, trees: int
+    rows: list[Features],
+    targets: list[float],
+    weights: list[float],
+    *,
+    ridge: float,
+    trees: int,
+    share: float,
 ) -> Model:
-    """A blend, in log-odds, of a regression and trees. A target may lie between 0 and 1."""
+    """A blend, in log-odds, of trees and `share` of a regression. A target may be a fraction."""
     vectoriser = DictVectorizer(sparse=False)
     table = vectoriser.fit_transform(rows)
     names = vectoriser.feature_names_
     goal, weight = np.array(targets, dtype=float), np.array(weights)
     bias, slopes = _regress(table, goal, weight, ridge)
     return Model(
-        bias=round(REGRESSION_SHARE * bias, DIGITS),
-        weights={
-            name: round(REGRESSION_SHARE * s, DIGITS) for name, s in zip(names, slopes, strict=True)
-        },
+        bias=round(share * bias, DIGITS),
+        weights={name: round(share * s, DIGITS) for name, s in zip(names, slopes, strict=True)},
         trees=[
-            _export(tree, (1 - REGRESSION_SHARE) * leaves, names)
+            _export(tree, (1 - share) * leaves, names)
             for tree, leaves in _boost(table, goal, weight, trees)
         ],
     )

@@ -8,13 +8,14 @@ from pathlib import Path
 from fitting import fit
 from labels import Document, Entity, measure, prepare, read_records
 
-from memex.extract.subjects.models import WEIGHTS_PATH, Model, Models
+from memex.extract.subjects.models import WEIGHTS_PATH, Model, Models, Worth
 from memex.extract.subjects.ranking import Ranked, rank, with_personhood
 from memex.extract.subjects.selection import choose
 
 THRESHOLDS = [step / 100 for step in range(20, 51, 2)]
-# The technical posts are few, and nearer to what people save.
-TECHNICAL_WEIGHT = 2.0
+# Each ranker also learns from the other kind of text, at this weight.
+OTHER_KIND_WEIGHT = 0.25
+GENRE_FEATURES = ("text_code", "text_names", "text_past")
 # A wrong page costs more than a missing one.
 PRECISION_WEIGHT = 0.1
 
@@ -43,21 +44,31 @@ def fit_person(documents: list[Document]) -> Model:
         if prospect.candidate.is_name and (entity := document.entity(prospect))
     ]
     rows, targets = map(list, zip(*examples, strict=True))
-    return fit(rows, targets, [1.0] * len(rows), ridge=20, trees=80)
+    return fit(rows, targets, [1.0] * len(rows), ridge=8, trees=150, share=0.5)
 
 
-def fit_worth(documents: list[Document], person: Model) -> Model:
+def fit_worth(documents: list[Document], person: Model) -> Worth:
     examples = [
-        (
-            with_personhood(prospect, person),
-            worth(document.entity(prospect)),
-            TECHNICAL_WEIGHT if document.is_technical else 1.0,
-        )
+        (with_personhood(prospect, person), worth(document.entity(prospect)), document.is_technical)
         for document in documents
         for prospect in document.prospects
     ]
-    rows, targets, weights = map(list, zip(*examples, strict=True))
-    return fit(rows, targets, weights, ridge=50, trees=150)
+    rows, targets, kinds = map(list, zip(*examples, strict=True))
+
+    def fit_ranker(*, is_technical: bool) -> Model:
+        weights = [1.0 if kind == is_technical else OTHER_KIND_WEIGHT for kind in kinds]
+        return fit(rows, targets, weights, ridge=80, trees=150, share=0.35)
+
+    return Worth(
+        fit_genre(documents), fit_ranker(is_technical=True), fit_ranker(is_technical=False)
+    )
+
+
+def fit_genre(documents: list[Document]) -> Model:
+    rows = [{name: d.prospects[0].features[name] for name in GENRE_FEATURES} for d in documents]
+    targets = [float(document.is_technical) for document in documents]
+    # The technical posts are outnumbered four to one.
+    return fit(rows, targets, [1 + target for target in targets], ridge=1, trees=0, share=1)
 
 
 def worth(entity: Entity | None) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 import pytest
 
 from memex.extract.subjects import Subject, find_subjects
+from memex.extract.subjects.ranking import Prospect, find_prospects
 from memex.markup.passages import read_blocks
 from memex.model.page import PageKind
 
@@ -62,6 +63,10 @@ choose reference counting, but Figure 2 should put the user off.
 def subjects(markdown: str, title: str = "", outlets: Collection[str] = ()) -> dict[str, Subject]:
     found = find_subjects(title, read_blocks(markdown), outlet_names=outlets)
     return {subject.name: subject for subject in found}
+
+
+def prospects(markdown: str, title: str = "") -> list[Prospect]:
+    return find_prospects(title, read_blocks(markdown))
 
 
 def mentioned_as(subject: Subject, markdown: str) -> list[str]:
@@ -124,6 +129,40 @@ def test_a_term_is_found_in_any_case_and_number() -> None:
     ]
 
 
+def test_a_person_is_called_what_the_title_calls_them() -> None:
+    (person,) = subjects("Marta Louise Quill is an engineer.", "Marta Quill").values()
+
+    assert (person.name, person.aliases) == ("Marta Quill", ("Marta Louise Quill",))
+
+
+def test_the_letter_of_an_answer_is_no_initial() -> None:
+    assert set(subjects("Which firm sells the most maps?\n\n- A. Tidewell\n- B. Zorblax")) == {
+        "Tidewell",
+        "Zorblax",
+    }
+
+
+def test_a_short_form_gets_no_second_page() -> None:
+    markdown = "The Tide and Wave Hall of Fame opened. We toured the Tide Hall."
+
+    assert len(subjects(markdown)) == 1
+
+
+def test_a_noun_with_a_mere_quality_is_no_term() -> None:
+    markdown = (
+        NEWS + "\nThe dirty water stays. Crews pump dirty water out, and dirty water returns."
+    )
+
+    assert "dirty water" not in {each.candidate.name for each in prospects(markdown)}
+
+
+def test_an_everyday_noun_in_a_long_headline_is_no_subject() -> None:
+    title = "Tidewell sends a man to mend the Orkney flood barrier"
+    markdown = NEWS + "\nThe man came. The man saw the gate. We paid the man, and the man left."
+
+    assert "man" not in {each.candidate.name for each in prospects(markdown, title)}
+
+
 def test_an_outlet_has_a_page_only_in_a_text_about_it() -> None:
     assert "Tidewell" in subjects(NEWS, NEWS_TITLE, ["Tidewell"])
     assert "Owen Abara" not in subjects(NEWS, NEWS_TITLE, ["Owen Abara"])
@@ -149,6 +188,19 @@ def test_an_outlet_has_a_page_only_in_a_text_about_it() -> None:
         ("Ann B. Lee spoke first. We thanked Ann Lee.", {"Ann B. Lee"}, set()),
         ("She works for the Bank of England.", set(), {"Bank of England"}),
         ("We watched *Gone with the Wind* again.", set(), {"Gone with the Wind"}),
+        ("We watched Journey to the Coast (1958) again.", set(), {"Journey to the Coast"}),
+        ("They passed the Fairness in Lending Act.", set(), {"Fairness in Lending Act"}),
+        ("She is President of the Guild of Weavers.", set(), {"Guild of Weavers"}),
+        ("We pay for Zorblax+ now.", set(), {"Zorblax+"}),
+        ("Shares of Tidewell (NYSE: TDW) fell.", set(), {"Tidewell"}),
+        ("The plan came from Zhou Xiaoming.", {"Zhou Xiaoming"}, set()),
+        ("E. F. Quill wrote it. We thanked Edgar F. Quill.", {"Edgar F. Quill"}, set()),
+        ("Hugo Disney Co. grew. We sold Disney.", set(), {"Disney"}),
+        (
+            "He taught at the University of California, Berkeley.",
+            set(),
+            {"University of California, Berkeley"},
+        ),
     ],
 )
 def test_a_note_gives_what_it_names(note: str, people: set[str], concepts: set[str]) -> None:
@@ -163,6 +215,8 @@ def test_a_note_gives_what_it_names(note: str, people: set[str], concepts: set[s
     ("note", "name", "alias"),
     [
         ("Lord Kelvin, also known as William Thomson, built it.", "Lord Kelvin", "William Thomson"),
+        ("Ann Lee (born 1950), better known as Nan Quill, sang.", "Ann Lee", "Nan Quill"),
+        ("Dunmere (Irish: Dunmara) is a town.", "Dunmere", "Dunmara"),
         ("We split words by byte pair encoding (BPE).", "byte pair encoding", "BPE"),
         (
             "It needs a CRDT (conflict-free replicated data type).",
@@ -186,6 +240,7 @@ def test_stated_names_are_aliases(note: str, name: str, alias: str) -> None:
         "Remember to buy milk and call the dentist on Tuesday.",
         "This is a test. It is a good day. Things are fine.",
         "The French chef and the President arrived in January.",
+        "It was signed by the Sheriff of Dunmere.",
         "Die Gezeiten werden in Hamburg von Anna Berg mit einem Pegel gemessen.",
         "潮汐表は毎年NOAAが発行する。",
     ],

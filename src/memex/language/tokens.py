@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     | (?:[A-Z]\.){{2,}} | (?:[A-Z]|St|Mt|Jr|Sr|{_ABBREVIATED})\.(?=\s+\w)
     | ['’]s\b | \.NET\b
     | \w[\w\u0300-\u036f]*+ (?: (?:[-‐‑.&@]|['’](?!s\b)|(?<=\d),(?=\d{{3}})) \w++ | /[A-Z\d]\b )*+
-      (?:\+\+|(?<=\b[A-Z])\#)?
+      (?:\+\+|(?<=\b[A-Z])\#|(?<=[a-z]{{3}})\+(?![\w(]))?
     | \S""",
     re.VERBOSE,
 )
@@ -38,6 +38,7 @@ _MODALS = frozenset(
     """can cannot could may might must shall should will would do does did don't doesn't didn't
     can't won't not i we you they""".split()
 )
+_PREPOSITIONAL = frozenset("according including regarding concerning using".split())
 _NOUN_OPENERS = (DETERMINERS - {"that", "this", "these", "those", "both", "all"}) | {POSSESSIVE}
 _OBJECT_OPENERS = DETERMINERS | PRONOUNS
 
@@ -131,6 +132,11 @@ def _tag_in_context(before: Token, token: Token, after: Token) -> Tag:
                 return Tag.PLURAL
         case Tag.GERUND if not takes_object:
             is_alone = not before.is_word or follows_preposition
+            has_object = after.tag in (Tag.ADJECTIVE, Tag.PLURAL) or after.folded == "to"
+            if before.tag is Tag.NAME and has_object and not before.has_inner_capital:
+                return token.tag
+            if token.folded in _PREPOSITIONAL:
+                return token.tag
             if opens_phrase or follows_noun or (is_alone and after.tag not in NOUNS):
                 return Tag.NOUN
         case Tag.PAST if after.tag in NOUNS or after.tag is Tag.ADJECTIVE:

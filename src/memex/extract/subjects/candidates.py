@@ -144,7 +144,8 @@ def _known_parts(run: Phrase, known: Container[Key]) -> list[Phrase]:
         part = next((option for option in options if option.key in known), None)
         parts += [part] if part else []
         first = part.stop if part else first + 1
-    is_fuller = looks_personal(run.tokens) and len(parts) == 1
+    is_linked = any(token.text == "of" for token in run.tokens)
+    is_fuller = (looks_personal(run.tokens) or is_linked) and len(parts) == 1
     return parts if parts and not is_fuller else [run]
 
 

@@ -3,7 +3,7 @@
 import re
 
 from memex.extract.subjects.phrases import Phrase
-from memex.language.lexicon import AUXILIARIES, HONORIFICS, Tag, Trait, is_role
+from memex.language.lexicon import AUXILIARIES, DETERMINERS, HONORIFICS, Tag, Trait, is_role
 from memex.language.tokens import FINITE_VERBS, NOUNS, POSSESSIVE
 from memex.markup.passages import BlockKind, Style
 
@@ -46,6 +46,18 @@ def is_introduced(phrase: Phrase) -> bool:
     return phrase.is_whole and bool(_NAMING_PRECEDES.search(phrase.words_before(4)))
 
 
+def is_bare(phrase: Phrase) -> bool:
+    """Whether it is a singular with no article, as "poetry" mostly is."""
+    before = phrase.before().folded
+    is_led = before in DETERMINERS or before == POSSESSIVE
+    return phrase.is_whole and phrase.tokens[-1].tag is Tag.NOUN and not is_led
+
+
+def _is_quoted(phrase: Phrase) -> bool:
+    closers = {phrase.after().text, phrase.after(2).text}
+    return phrase.before().text in _OPENING_QUOTES and bool(closers & _CLOSING_QUOTES)
+
+
 def styles(phrase: Phrase) -> set[Style]:
     """The styles that set this phrase apart, rather than a passage that holds it."""
     start, end = phrase.start, phrase.end
@@ -69,8 +81,7 @@ def cues(phrase: Phrase) -> list[str]:
         "defined": phrase.is_whole and is_defined(phrase),
         "introduced": is_introduced(phrase),
         "apposed": is_apposed,
-        "quoted": before.text in _OPENING_QUOTES
-        and bool({after.text, beyond.text} & _CLOSING_QUOTES),
+        "quoted": _is_quoted(phrase),
         "bracketed": before.text == "(" or after.text == ")",
         "glossed": after.text == "(",
         "heading": is_heading,
@@ -105,6 +116,15 @@ def cues(phrase: Phrase) -> list[str]:
         "before_it": any(token.folded in ("it", "its") for token in next_few),
         "after_number": before.tag is Tag.NUMBER,
         "cited": is_cited(phrase),
+        "bare": is_bare(phrase),
+        "employer": after.tag in NOUNS and is_role(after.folded),
+        "before_name": after.tag is Tag.NAME,
+        "dated": after.text == "(" and beyond.tag is Tag.NUMBER,
+        "located": after.text == "," and beyond.entry.has(Trait.PLACE),
+        "after_name_and_comma": before.text == "," and phrase.before(2).tag is Tag.NAME,
+        "after_for": before.folded in ("for", "as", "about"),
+        "closing": after.text in (".", " "),
+        "acted": after.tag is Tag.PAST,
     }
     return [cue for cue, held in holds.items() if held] + sorted(styles(phrase))
 

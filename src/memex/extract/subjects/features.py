@@ -1,4 +1,4 @@
-"""A candidate in numbers, as the two models see it."""
+"""A candidate in numbers, as the models see it."""
 
 import re
 from collections import Counter
@@ -23,6 +23,8 @@ _ABSTRACT_ENDING = re.compile(r"(?:ion|ity|ism|ing|ment|[ae]nce|ics|ogy)$")
 def describe(candidate: Candidate, context: Context) -> Features:
     return {
         **_prominence(candidate, context),
+        **_references(candidate, context),
+        **_setting(candidate, context),
         **_genre(context),
         **_usage(candidate),
         **_shape(candidate),
@@ -67,11 +69,47 @@ def _prominence(candidate: Candidate, context: Context) -> Features:
     }
 
 
+def _references(candidate: Candidate, context: Context) -> Features:
+    """Rough counts of the times that it is meant without being named."""
+    words = key_of(candidate.tokens)
+    rarest = min(words, key=lambda word: (look_up(word).frequency, context.word_counts[word]))
+    return {
+        "references_by_noun": log1p(context.references_by_noun(candidate)),
+        "count_with_demonyms": log(len(candidate.phrases) + context.demonyms(candidate)),
+        "its_after": log1p(context.its_after(candidate)),
+        "kin_of_rarest_word": log1p(context.kindred_words(rarest)),
+        "whole_count": log1p(sum(phrase.is_whole for phrase in candidate.phrases)),
+        "sentences": log(len({phrase.sentence.number for phrase in candidate.phrases})),
+    }
+
+
+def _setting(candidate: Candidate, context: Context) -> Features:
+    """What kind of sentence first names it."""
+    phrase = next((p for p in candidate.phrases if p.sentence.number), candidate.model)
+    sentence = phrase.sentence
+    earlier = [token.text for token in sentence.tokens[: phrase.first]]
+    numbers = {p.sentence.number for p in candidate.phrases}
+    return {
+        "names_in_sentence": log1p(context.names_in_sentence[sentence.number]),
+        "sentence_length": log(len(sentence.tokens)),
+        "place_in_sentence": log1p(phrase.first),
+        "first_block": log1p(sentence.block or 0),
+        "block_length": log(context.block_lengths[sentence.block]),
+        "opens_block": sentence.tokens[0].start == 0,
+        "in_fragment": sentence.tokens[-1].is_word,
+        "in_brackets": earlier.count("(") > earlier.count(")"),
+        "in_quotation": sum(map(earlier.count, '"“”')) % 2,
+        "numbers_in_sentence": log1p(sum(token.tag is Tag.NUMBER for token in sentence.tokens)),
+        "beside_main_name": len(numbers & context.with_main_name) / len(numbers),
+    }
+
+
 def _genre(context: Context) -> Features:
     length = max(context.length, _SHORTEST_TEXT)
     return {
         "text_length": log(length),
         "text_names": log1p(1000 * len(context.name_counts) / length),
+        "text_past": log1p(1000 * context.past_verbs / length),
         "text_code": log1p(1000 * context.code_spans / length),
     }
 

@@ -1,4 +1,4 @@
-"""The two trained models, evaluated in plain Python. training/train.py writes their weights."""
+"""The trained models, evaluated in plain Python. training/train.py writes their weights."""
 
 import json
 from collections.abc import Mapping
@@ -32,13 +32,28 @@ class Model:
 
 
 @dataclass(frozen=True, slots=True)
+class Worth:
+    """Whether a candidate deserves a page: technical writing prizes terms, other prose names."""
+
+    is_technical: Model
+    technical: Model
+    general: Model
+
+    def probability(self, features: Mapping[str, float]) -> float:
+        share = self.is_technical.probability(features)
+        technical = self.technical.probability(features)
+        return share * technical + (1 - share) * self.general.probability(features)
+
+
+@dataclass(frozen=True, slots=True)
 class Models:
     person: Model  # Is this name a person's?
-    worth: Model  # Does it deserve a page?
+    worth: Worth
     threshold: float
 
 
 @cache
 def shipped_models() -> Models:
     stored = json.loads(WEIGHTS_PATH.read_text(encoding="utf-8"))
-    return Models(Model(**stored["person"]), Model(**stored["worth"]), stored["threshold"])
+    worth = Worth(**{name: Model(**model) for name, model in stored["worth"].items()})
+    return Models(Model(**stored["person"]), worth, stored["threshold"])

@@ -9,7 +9,7 @@ from memex.language.lexicon import Trait, fold
 
 _PRESS_WORDS = frozenset(
     """news times post chronicle gazette journal herald tribune press magazine monthly weekly
-    telegraph reuters""".split()
+    daily telegraph reuters""".split()
 )
 _LEAD_SENTENCES = 3
 _PASSAGE_SENTENCES = 4
@@ -36,7 +36,7 @@ def is_passing(candidate: Candidate, *, is_person: bool, is_in_note: bool) -> bo
             return all(phrase.first > 1 for phrase in phrases) and len(phrases) < 3
         first, last = phrases[0].sentence.number, phrases[-1].sentence.number
         is_in_one_passage = first > _LEAD_SENTENCES and last - first <= _PASSAGE_SENTENCES
-        return first > 0 and (len(phrases) == 1 or (len(phrases) == 2 and is_in_one_passage))
+        return first > 1 and (len(phrases) == 1 or (len(phrases) == 2 and is_in_one_passage))
     if is_in_note or (candidate.is_in_title and len(phrases) > 2):
         return False
     if is_person:

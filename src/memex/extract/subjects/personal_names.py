@@ -10,11 +10,14 @@ PARTICLES = frozenset(
 )
 SUFFIXES = frozenset("jr sr ii iii".split())
 
-_STYLES = frozenset("king queen prince princess pope emperor empress lord lady shah".split())
+_STYLES = frozenset("king queen prince princess pope emperor empress lord lady shah tsar".split())
 _PERSONAL = Trait.MOSTLY_GIVEN_NAME | Trait.MOSTLY_SURNAME
 _IMPERSONAL = Trait.MOSTLY_PLACE | Trait.MOSTLY_THING
 _LISTED = Trait.GIVEN_NAME | Trait.SURNAME
-_TWO_SYLLABLES = re.compile(r"[A-Z][a-z]{1,4}-[a-z]{2,5}")  # A Korean or Chinese given name.
+PERSONAL_TRAITS = _PERSONAL | _LISTED | Trait.PERSON
+_TWO_SYLLABLES = re.compile(r"[A-Z][a-z]{1,4}-[a-z]{2,5}")
+_SYLLABLE = "(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?(?:a[io]?|ei?|ou?)|[iu]|ui|iu)(?:ng?)?"
+_PINYIN = re.compile(f"{_SYLLABLE} (?=.*(?:ng|[xq]|zh)){_SYLLABLE}{_SYLLABLE}")
 _INITIALS = re.compile(r"(?:[A-Z]\.){1,3}|[A-Z]")
 _CAPITAL_AFTER_PREFIX = re.compile(r"(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[ODLd]['’])[A-Z][^A-Z]+")
 
@@ -28,7 +31,7 @@ def could_be_personal(tokens: list[Token]) -> bool:
 
 def looks_personal(tokens: list[Token]) -> bool:
     """Whether it is more likely than not a person's full name: "Ann Lee", "E. F. Codd"."""
-    if is_styled_name(tokens) or (len(tokens) == 2 and _TWO_SYLLABLES.fullmatch(tokens[1].text)):
+    if is_styled_name(tokens) or _is_east_asian(tokens):
         return True
     if len(tokens) < 2 or not (is_given_name(tokens[0]) or is_initial(tokens[0])):
         return False
@@ -54,6 +57,8 @@ def is_styled_name(tokens: list[Token]) -> bool:
 
 def is_given_name(token: Token) -> bool:
     entry = token.entry
+    if token.text.isupper() and len(token.text) == 2:
+        return False
     return entry.has(Trait.MOSTLY_GIVEN_NAME) or (
         entry.has(Trait.GIVEN_NAME) and not entry.has(_IMPERSONAL)
     )
@@ -69,17 +74,29 @@ def is_honorific(token: Token) -> bool:
 
 def is_title(token: Token) -> bool:
     """Whether it may be an office before a name. "Mason" and "Smith" are names first."""
-    if token.tag is not Tag.NAME or not is_role(token.folded):
-        return False
     entry = token.entry
+    is_follower = token.folded.endswith(("ologist", "alist")) and not entry.traits
+    if token.tag is not Tag.NAME or not (is_role(token.folded) or is_follower):
+        return False
+    if entry.tag in (Tag.THIRD_PERSON, Tag.VERB):
+        return False
     is_a_name_first = is_given_name(token) and entry.capitalised_frequency > entry.frequency + 1
     return is_honorific(token) or not (is_a_name_first or entry.has(Trait.MOSTLY_GIVEN_NAME))
+
+
+def _is_east_asian(tokens: list[Token]) -> bool:
+    """A family name and a given name of two syllables: "Ban Ki-moon", "Xi Jinping"."""
+    if len(tokens) != 2:
+        return False
+    family, given = tokens
+    is_pinyin = not given.entry.traits and _PINYIN.fullmatch(f"{family.folded} {given.folded}")
+    return bool(is_pinyin or _TWO_SYLLABLES.fullmatch(given.text))
 
 
 def _could_be_in_personal_name(token: Token) -> bool:
     if token.folded in PARTICLES or token.folded.rstrip(".") in SUFFIXES or is_initial(token):
         return True
-    if token.tag is not Tag.NAME or re.search(r"[\d.&]", token.text):
+    if token.tag is not Tag.NAME or re.search(r"[\d.&+]", token.text):
         return False
     entry = token.entry
     is_shouted = token.text.isupper() and len(token.text) > 5

@@ -23,8 +23,12 @@ CALENDAR = frozenset(
     feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
     sunday""".split()
 )
+_TIMES_OF_DAY = frozenset("morning afternoon evening night".split())
 LONGEST_NAME = 8
+YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_WORK = 12
+_LINKS_IN_TITLES = frozenset("to with on at from of for in".split())
+_LAWS = frozenset("act bill treaty".split())
 _VERSION = re.compile(r"\d{1,3}(?:\.(?:\d{1,2}|x)){0,2}")
 _BODY_OR_PLACE = Trait.GROUP_NOUN | Trait.PLACE_NOUN
 _LETTERS_AFTER_NAME = re.compile(r"(?![IVX]+$)[A-Z]{2,4}")
@@ -33,12 +37,12 @@ _OFFICE_MODIFIERS = frozenset("vice prime former senior deputy acting assistant 
 
 
 def spot_names(sentence: Sentence) -> Iterator[Phrase]:
-    works = list(_works(sentence))
+    works = [*_works(sentence), *_dated_works(sentence)]
     yield from works
     in_works = {index for work in works for index in range(work.first, work.stop)}
     for run in _runs(sentence):
         if run.stop - run.first <= LONGEST_NAME + 4 and run.first not in in_works:
-            for phrase in _split_off_person(run):
+            for phrase in _split_off_person(_without_office(run)):
                 if len(phrase.tokens) <= LONGEST_NAME and not _is_date(phrase):
                     yield from _with_version(phrase)
 
@@ -64,6 +68,26 @@ def _works(sentence: Sentence) -> Iterator[Phrase]:
                 break
 
 
+def _dated_works(sentence: Sentence) -> Iterator[Phrase]:
+    """Titles that only their year sets apart: "Journey to the Coast (1958)"."""
+    for stop, token in enumerate(sentence.tokens):
+        if token.text != "(" or not YEAR.fullmatch(sentence.token(stop + 1).text):
+            continue
+        first = _start_of_names(sentence, stop)
+        link = first - (2 if sentence.token(first - 1).text in ("the", "a") else 1)
+        if first < stop and sentence.token(link).text in _LINKS_IN_TITLES:
+            opening = _start_of_names(sentence, link)
+            if opening < link and _is_ordinary(sentence.tokens[link - 1]):
+                yield Phrase(sentence, opening, stop)
+
+
+def _start_of_names(sentence: Sentence, stop: int) -> int:
+    first = stop
+    while sentence.token(first - 1).tag is Tag.NAME and stop - first < LONGEST_NAME:
+        first -= 1
+    return first
+
+
 def _runs(sentence: Sentence) -> Iterator[Phrase]:
     index = 0
     while index < len(sentence.tokens):
@@ -87,13 +111,20 @@ def _continuation(sentence: Sentence, first: int, index: int) -> int:
     next_name = sentence.token(index + width - 1)
     if next_name.tag is not Tag.NAME or next_name.folded in CALENDAR:
         return 0
-    if link.text in PARTICLES or link.text == "&":
+    if link.text in PARTICLES or link.text in ("&", "et"):
+        return width
+    if link.text in (",", "at") and _is_campus(sentence, first, index):
         return width
     so_far = sentence.tokens[max(first, index - LONGEST_NAME) : index]
     is_surname = (
-        len(so_far) > 1 and could_be_personal(so_far) and not last.entry.has(_BODY_OR_PLACE)
+        len(so_far) > 1
+        and could_be_personal(so_far)
+        and not last.entry.has(_BODY_OR_PLACE)
+        and not so_far[0].entry.has(Trait.MOSTLY_THING)
     )
-    if not _is_ordinary(last) or is_surname:
+    if link.text in ("in", "and") and _ends_in_law(sentence, index + width - 1):
+        return width if _is_ordinary(last) and last.folded not in _LAWS else 0
+    if not (_is_ordinary(last) or _is_only_a_noun(last)) or is_surname:
         return 0
     if link.text == "of" or (
         link.text in ("in", "for") and last.folded in ("prize", "award") and _is_ordinary(next_name)
@@ -105,9 +136,27 @@ def _continuation(sentence: Sentence, first: int, index: int) -> int:
         return 0
     if link.text == "and" and not last.entry.has(Trait.GROUP_NOUN):
         is_inside = any(token.text in ("of", "for", "on") for token in so_far)
-        goes_on = len(so_far) == 1 and sentence.token(index + 2).tag is Tag.NAME
+        ending = sentence.token(index + 2)
+        is_body = ending.entry.has(Trait.GROUP_NOUN)
+        is_open = len(so_far) == 1 or (is_body and not last.entry.has(Trait.PLACE_NOUN))
+        goes_on = is_open and ending.tag is Tag.NAME
         return width if is_inside or goes_on else 0
-    return width if link.folded == POSSESSIVE and last.entry.has(Trait.ROLE) else 0
+    is_owner = last.entry.has(Trait.ROLE) or (last.tag is Tag.NAME and last.entry.tag is Tag.PLURAL)
+    return width if link.folded == POSSESSIVE and is_owner else 0
+
+
+def _is_campus(sentence: Sentence, first: int, index: int) -> bool:
+    """As in "University of California, Berkeley"."""
+    opening = [token.text for token in sentence.tokens[first : first + 2]]
+    town, after = sentence.token(index + 1), sentence.token(index + 2)
+    is_town = town.entry.has(Trait.PLACE) and not town.entry.has(Trait.COUNTRY)
+    is_last = after.tag is not Tag.NAME
+    return opening == ["University", "of"] and index == first + 3 and is_town and is_last
+
+
+def _ends_in_law(sentence: Sentence, index: int) -> bool:
+    """As the "Policing Act" that closes the "Justice in Policing Act"."""
+    return _is_ordinary(sentence.token(index)) and sentence.token(index + 1).folded in _LAWS
 
 
 def _is_ordinary(token: Token) -> bool:
@@ -115,6 +164,21 @@ def _is_ordinary(token: Token) -> bool:
     entry = token.entry
     is_common = entry.has(Trait.COMMON) and token.folded not in CALENDAR
     return is_common and entry.capitalised_frequency <= entry.frequency + 2
+
+
+def _is_only_a_noun(token: Token) -> bool:
+    """As "Republic" is, though it mostly has a capital."""
+    entry = token.entry
+    is_common = entry.has(Trait.COMMON) and entry.has(Trait.MOSTLY_THING | Trait.GROUP_NOUN)
+    return is_common and not entry.has(Trait.PROPER) and not token.has_inner_capital
+
+
+def _without_office(run: Phrase) -> Phrase:
+    """From "President of the Royal Society" comes "Royal Society"."""
+    tokens = run.tokens
+    if len(tokens) > 4 and is_title(tokens[0]) and [t.text for t in tokens[1:3]] == ["of", "the"]:
+        return Phrase(run.sentence, run.first + 3, run.stop)
+    return run
 
 
 def _split_off_person(run: Phrase) -> Iterator[Phrase]:
@@ -151,6 +215,10 @@ def _start_of_person(tokens: list[Token]) -> int:
         is_full = len(rest) > 1 and is_given_name(rest[0])
         if (could_be_personal(rest) or is_full) and not is_middle_name:
             return index
+    if len(tokens) > 3 and could_be_personal(tokens[-2:]):
+        lead = look_up(" ".join(token.folded for token in tokens[-4:-2]))
+        if lead.has(Trait.PLACE) and not any(t.entry.has(Trait.COMMON) for t in tokens[-2:]):
+            return len(tokens) - 2
     for index in range(1, len(tokens) - 1):
         if is_given_name(tokens[index]):
             before = tokens[index - 1]
@@ -163,7 +231,8 @@ def _start_of_person(tokens: list[Token]) -> int:
 
 
 def _is_date(phrase: Phrase) -> bool:
-    return all(token.folded.rstrip(".") in CALENDAR for token in phrase.tokens)
+    words = [token.folded.rstrip(".") for token in phrase.tokens]
+    return words[0] in CALENDAR and all(word in CALENDAR or word in _TIMES_OF_DAY for word in words)
 
 
 def _with_version(name: Phrase) -> Iterator[Phrase]:

@@ -42,6 +42,9 @@ _NOT_WORDS = re.compile(
     | \([^()]{0,60}\b(?:Photo|Image|Credit)s?\b[^()]{0,80}\)
     | \([A-Z][^()]{0,60}(?:,|al\.)\ (?:19|20)\d\d[a-z]?(?:[;,][^()]{0,150})?\)
     | ^(?:[A-Z][\w.,/\ -]{1,40})?\([A-Z][\w\ ]{1,25}\)\ ?[-–—]+\s
+    | \b(?:Image|Photo|Credit):\ .{0,120}$ | ^[A-E][.)]\ (?=\S+(?:\ \S+)?$)
+    | \((?:NYSE|NASDAQ|Nasdaq|LSE|TSX|OTC\w*)\ ?:[^()]{1,30}\) | (?<!\S)[.$^](?!NET)[A-Z]{2,6}\b
+    | \[[A-Z][\w\ ]{1,25}\]$
     | ^[A-Z][A-Z.\ ]{2,25}(?:,\ [\w.]+)?\ [-–—]+\ """,
     re.VERBOSE,
 )
@@ -166,9 +169,12 @@ def _is_name(sentence: Sentence, index: int, spellings: Counter[str]) -> bool:
     if token.tag is Tag.FUNCTION:
         if token.text.isupper() and len(token.text) > 1:
             return token.text in ("US", "WHO") and not sentence.is_title_case
-        return token.folded == "will" and after.tag is Tag.NAME and sentence.shows_case(index)
+        is_inside = index > 0 and not sentence.is_title_case
+        return token.text == "Will" and after.tag is Tag.NAME and is_inside
     if not token.is_capitalised:
         return stem in ("al", "el")
+    if token.folded == "century" and sentence.token(index - 1).tag is Tag.NUMBER:
+        return False
     if sentence.shows_case(index):
         return True
     as_name, as_word = spellings[token.text], spellings[token.text.lower()]
@@ -201,8 +207,12 @@ def _is_bare_subject(token: Token, after: Token) -> bool:
 
 def _is_modifier_suffix(suffix: str, before: Token) -> bool:
     """True of "Paris-based" and "English-language", but not of "Ban Ki-moon"."""
-    return is_common_word(suffix) and (
-        len(suffix) > 4 or suffix in ("led", "like", "era", "born") or not before.is_capitalised
+    return (
+        len(suffix) > 1
+        and is_common_word(suffix)
+        and (
+            len(suffix) > 4 or suffix in ("led", "like", "era", "born") or not before.is_capitalised
+        )
     )
 
 

@@ -1,33 +1,68 @@
 """Whether two candidates are so close that a page for each would say the same twice."""
 
+import re
 from difflib import SequenceMatcher
 
 from memex.extract.subjects.candidates import Candidate
+from memex.extract.subjects.personal_names import is_initial
 from memex.extract.subjects.ranking import Ranked
+from memex.extract.subjects.variants import POLITIES
 from memex.language.lexicon import Tag, Trait, look_up, singular
 
 _TYPO_LIKENESS = 0.82
+_TWO_CONSONANTS = re.compile("[B-DF-HJ-NP-TV-Z]{2}")
 
 
 def repeats(new: Ranked, chosen: Ranked) -> bool:
     short, long = sorted((new.candidate, chosen.candidate), key=lambda each: len(each.key))
-    short_words, long_words = _words(short), _words(long)
     if new.is_person and chosen.is_person:
-        return set(short_words) <= set(long_words)
+        return _are_one_person(short, long)
     if long.tokens[-1].tag is Tag.NUMBER:
+        if short.key == long.key[:-1]:
+            return short is new.candidate and sum(p.is_whole for p in short.phrases) < 2
         # One release of a thing is enough, unless the text dwells on another.
         return short.key[:-1] == long.key[:-1] and len(new.candidate.phrases) < 4
-    if _are_spelled_alike(short_words, long_words):
+    if _are_spelled_alike(_words(short), _words(long)):
         return True
     if new.is_person or chosen.is_person:
         return False
-    if set(short_words) < set(long_words):
-        shares_head = short_words[-1] == long_words[-1]
-        if shares_head or (len(short_words) > 1 and not (short.is_name and long.is_name)):
-            return not (short.is_name and short.entry.has(Trait.PLACE))
+    if _is_skeleton(short, long) or _is_skeleton(long, short) or _is_shortening(short, long):
+        return True
     if short is chosen.candidate and short.is_common_noun:
         return False
-    return _is_mostly_inside(short, long)
+    return not _is_place_in_name(short, long) and _is_mostly_inside(short, long)
+
+
+def _are_one_person(short: Candidate, long: Candidate) -> bool:
+    is_initialled = any(is_initial(each.tokens[0]) for each in (short, long))
+    share_ends = short.name[0] == long.name[0] and short.key[-1] == long.key[-1]
+    return set(_words(short)) <= set(_words(long)) or (is_initialled and share_ends)
+
+
+def _is_shortening(short: Candidate, long: Candidate) -> bool:
+    """Whether the short name only leaves some words out of the long one."""
+    few, many = _words(short), _words(long)
+    if not set(few) < set(many):
+        return False
+    if many[0] in POLITIES and many[1:] == ["of", *few]:
+        return True
+    if few[0] == many[0] and few != many[: len(few)]:
+        return True  # As "Rock Hall" does of "Rock and Roll Hall of Fame".
+    if short.is_name and short.entry.has(Trait.PLACE):
+        return False
+    # A body may belong to another, as the General Assembly of the United Nations does.
+    is_parent = short.entry.has(Trait.ORGANISATION) and len(few) > 1 and "of" in many
+    if few[-1] == many[-1] and not is_parent:
+        return True
+    return len(few) > 1 and not (short.is_name and long.is_name)
+
+
+def _is_place_in_name(short: Candidate, long: Candidate) -> bool:
+    """As Leeds is in "Leeds Festival", which is no place itself."""
+    is_inside = short.is_name and set(_words(short)) < set(_words(long))
+    is_place = long.entry.has(Trait.PLACE) or long.tokens[-1].entry.has(Trait.PLACE_NOUN)
+    is_ending = short.key[-1] == long.key[-1] or not long.is_name
+    return is_inside and short.entry.has(Trait.PLACE) and (is_ending or not is_place)
 
 
 def _words(candidate: Candidate) -> list[str]:
@@ -45,10 +80,19 @@ def _are_spelled_alike(one: list[str], other: list[str]) -> bool:
     stem = max(5, min(len(word), len(rival)) - 3)
     if len(one) > 1 and word[:stem] == rival[:stem]:
         return True
-    if word[:2] != rival[:2]:
+    if word[:2] != rival[:2] or abs(len(word) - len(rival)) > 1:
         return False
     is_odd = word.isalpha() and not (look_up(word).traits and look_up(rival).traits)
     return is_odd and len(word) > 5 and SequenceMatcher(None, word, rival).ratio() > _TYPO_LIKENESS
+
+
+def _is_skeleton(short: Candidate, long: Candidate) -> bool:
+    """As "VW" is of "Volkswagen": too loose a likeness for an alias, but not worth two pages."""
+    if not _TWO_CONSONANTS.fullmatch(short.name) or short.aliases or long.entry.has(Trait.PLACE):
+        return False
+    first, second = short.name[0], short.name[1]
+    is_one_word = long.is_name and len(long.tokens) == 1 and long.name.istitle()
+    return is_one_word and long.name[0] == first and second.lower() in long.name[1:]
 
 
 def _is_mostly_inside(short: Candidate, long: Candidate) -> bool:

@@ -13,7 +13,7 @@ from memex.language.lexicon import Entry
 _MOST_SUBJECTS = 14
 # Until a text has this many subjects, a lower score will do for a name.
 _FEW_SUBJECTS = 5
-_LENIENCE = 0.7
+_LENIENCE = 0.8
 
 
 def choose(ranked: list[Ranked], threshold: float, outlets: Collection[str] = ()) -> list[Ranked]:

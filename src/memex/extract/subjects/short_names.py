@@ -5,9 +5,11 @@ from collections import defaultdict
 from memex.extract.subjects.candidates import Candidate, Candidates, merge
 from memex.extract.subjects.cues import is_treated_as_person
 from memex.extract.subjects.personal_names import (
+    PERSONAL_TRAITS,
     SUFFIXES,
     could_be_personal,
     is_given_name,
+    is_initial,
     is_styled_name,
     looks_personal,
 )
@@ -16,14 +18,22 @@ from memex.language.lexicon import Tag, Trait
 
 # More bearers of one name than this make a roll-call, in which a short form could be anyone.
 _MOST_NAMESAKES = 12
+_LEAD_SENTENCES = 5
 
 
 def fold_middle_names(candidates: Candidates) -> None:
     """Joins "Ann Lee" to "Ann B. Lee", unless there is an "Ann C. Lee" too."""
     by_surname: defaultdict[str, list[Candidate]] = defaultdict(list)
+    turned = []
     for candidate in candidates.values():
         if candidate.is_name and len(candidate.tokens) > 1 and _is_person(candidate):
             by_surname[_surname(candidate)].append(candidate)
+            # In some languages the family name comes first.
+            if reversed_name := candidates.get(candidate.key[::-1]):
+                main, other = sorted((candidate, reversed_name), key=_usualness, reverse=True)
+                turned.append((main, other))
+    for main, other in turned:
+        merge(candidates, main, other, as_alias=True)
     for family in by_surname.values():
         if len(family) > _MOST_NAMESAKES:
             continue
@@ -32,7 +42,8 @@ def fold_middle_names(candidates: Candidates) -> None:
             fuller = [each for each in family[:index] if each.key in candidates]
             fitting = [full for full in fuller if _is_contraction(short, full)]
             if len(fitting) == 1:
-                merge(candidates, fitting[0], short, as_alias=True)
+                main, other = sorted((fitting[0], short), key=_usualness, reverse=True)
+                merge(candidates, main, other, as_alias=True)
 
 
 def fold_short_names(candidates: Candidates) -> None:
@@ -57,6 +68,10 @@ def fold_short_names(candidates: Candidates) -> None:
             merge(candidates, max(things, key=lambda each: len(each.spellings)), short)
 
 
+def _usualness(name: Candidate) -> tuple[bool, int]:
+    return any(phrase.sentence.number == 0 for phrase in name.spellings), len(name.spellings)
+
+
 def _is_contraction(short: Candidate, full: Candidate) -> bool:
     """Whether its given names, or their beginnings, are all among those of `full`."""
     if len({short.key[-1], full.key[-1]} & SUFFIXES) > 1 or not _given_names(short):
@@ -69,11 +84,13 @@ def _is_contraction(short: Candidate, full: Candidate) -> bool:
 
 def _is_short_for(short: str, name: str) -> bool:
     """True of "Pat" and "Patrick", but not of "Paul" and "Paula"."""
-    return short == name or (name.startswith(short) and len(name) > len(short) + 2)
+    return short in (name, name[0]) or (name.startswith(short) and len(name) > len(short) + 2)
 
 
 def _given_names(candidate: Candidate) -> Key:
-    return candidate.key[: -2 if candidate.key[-1] in SUFFIXES else -1]
+    tokens = candidate.tokens[: -2 if candidate.key[-1] in SUFFIXES else -1]
+    spaced = (t.folded.replace(".", " ") if is_initial(t) else t.folded for t in tokens)
+    return tuple(" ".join(spaced).replace("-", " ").split())
 
 
 def _surname(candidate: Candidate) -> str:
@@ -88,7 +105,7 @@ def _short_keys(full: Candidate) -> list[Key]:
     if link:
         return [key_of(tokens[:link]), key_of(tokens[link - 1 : link])]
     endings = [key_of(tokens[first:]) for first in range(1, len(tokens))]
-    openings = [tokens[:1], tokens[:-1]] if tokens[-1].entry.has(Trait.GROUP_NOUN) else [tokens[:1]]
+    openings = [tokens[:1], tokens[:-1]] if tokens[-1].entry.has(Trait.COMMON) else [tokens[:1]]
     return [*endings, (_surname(full),), *map(key_of, openings)]
 
 
@@ -96,6 +113,8 @@ def _is_person(full: Candidate) -> bool:
     tokens = full.tokens
     if full.entry.has(Trait.PLACE):
         return False
+    if tokens[0].folded in ("st.", "saint") and full.entry.has(Trait.PERSON):
+        return True
     if looks_personal(tokens):
         return True
     if not could_be_personal(tokens):
@@ -110,6 +129,8 @@ def _is_person(full: Candidate) -> bool:
 def _can_mean_person(short: Candidate, full: Candidate) -> bool:
     if short is full or short.entry.has(Trait.COUNTRY):
         return False
+    if _outweighs(short, full) and not (looks_personal(full.tokens) and _may_be_surname(short)):
+        return False
     if key_of(short.tokens)[-1] == _surname(full):
         return not (is_styled_name(short.tokens) and is_styled_name(full.tokens))
     if is_styled_name(short.tokens):
@@ -118,6 +139,17 @@ def _can_mean_person(short: Candidate, full: Candidate) -> bool:
     return not _comes_first(short, full) or (
         is_given_name(short.tokens[0]) and len(short.spellings) < 4
     )
+
+
+def _may_be_surname(short: Candidate) -> bool:
+    """False of "Jupiter", which dictionaries know, but not as anyone's name."""
+    return short.entry.has(PERSONAL_TRAITS) or not short.entry.has(Trait.PROPER)
+
+
+def _outweighs(short: Candidate, full: Candidate) -> bool:
+    """Whether the text is about the short name, and comes to the long one late and once."""
+    is_aside = len(full.spellings) == 1 and full.spellings[0].sentence.number > _LEAD_SENTENCES
+    return is_aside and len(short.spellings) > 3 and _comes_first(short, full)
 
 
 def _can_mean_thing(short: Candidate, full: Candidate) -> bool:
@@ -132,7 +164,9 @@ def _can_mean_thing(short: Candidate, full: Candidate) -> bool:
     if key_of(short.tokens) == full.key[: len(short.key)] and full.key[len(short.key) :][:1] != (
         "of",
     ):
-        is_body = full.tokens[-1].entry.has(Trait.GROUP_NOUN)
+        is_body = full.tokens[-1].entry.has(Trait.GROUP_NOUN) or (
+            len(short.tokens) > 1 and len(short.spellings) <= len(full.phrases)
+        )
         return is_body and len(short.spellings) <= 4 * len(full.spellings)
     return len(short.spellings) <= 8 * len(full.spellings) or short.name.endswith("s")
 

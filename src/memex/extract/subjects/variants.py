@@ -1,6 +1,5 @@
 """Folds the several names that one text has for a thing into one candidate."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from memex.extract.subjects.acronyms import possible_acronyms, stated_expansion
 from memex.extract.subjects.candidates import Candidate, Candidates, merge
 from memex.extract.subjects.phrases import Key, Phrase
 from memex.extract.subjects.short_names import fold_middle_names, fold_short_names
+from memex.extract.subjects.stated_names import fold_stated_names
 from memex.language.lexicon import Tag, Trait
 
 _COUNTRIES: dict[str, list[Key]] = {
@@ -22,7 +22,7 @@ _COUNTRIES: dict[str, list[Key]] = {
     "United Kingdom": [("united", "kingdom"), ("uk",)],
 }
 LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc gmbh ag group".split())
-_POLITIES = frozenset("city republic state province island kingdom commonwealth".split())
+POLITIES = frozenset("city republic state province island kingdom commonwealth".split())
 # "The etcd project" is etcd.
 _CLASSIFIERS = frozenset(
     """project team community package library tool software program language framework platform
@@ -30,18 +30,13 @@ _CLASSIFIERS = frozenset(
     brand variable function method type model architecture system account product film movie
     organization organisation server""".split()
 )
-_OTHER_NAME = re.compile(
-    r"[,(] (?:(?:(?:also|better|best|formerly|commonly|often|sometimes|otherwise) )+"
-    r"(?:known as|called|referred to as)|known as|aka|a\.k\.a \.)(?: the)?(?: [\"“])?(?= )"
-)
-_MOST_LINKING_WORDS = 8
 
 
 def fold_variants(candidates: Candidates) -> list[Candidate]:
     _fold_countries(candidates)
     _fold_spellings(candidates)
     _fold_acronyms(candidates)
-    _fold_stated_names(candidates)
+    fold_stated_names(candidates)
     _fold_classifiers(candidates)
     _fold_polities(candidates)
     fold_middle_names(candidates)
@@ -84,9 +79,10 @@ def _fold_acronyms(candidates: Candidates) -> None:
         letters = short.key[0].lower()
         if stated := next(filter(None, map(stated_expansion, short.spellings)), None):
             long = candidates.setdefault(stated.key, Candidate(stated.key, [stated]))
-        elif short.name.isupper() and len(by_initials[letters]) == 1:
-            long = by_initials[letters][0]
-            if len(letters) < 3 and not (long.entry.traits and short.entry.has(Trait.PROPER)):
+        elif short.name.isupper() and len(fitting := _names_if_any(by_initials[letters])) == 1:
+            long = fitting[0]
+            is_known = long.entry.traits and short.entry.has(Trait.PROPER)
+            if len(letters) < 3 and not (is_known or (long.is_in_title and long.is_name)):
                 continue
         else:
             continue
@@ -96,22 +92,12 @@ def _fold_acronyms(candidates: Candidates) -> None:
         merge(candidates, long, short, as_alias=True)
 
 
+def _names_if_any(candidates: list[Candidate]) -> list[Candidate]:
+    return [each for each in candidates if each.is_name] or candidates
+
+
 def _may_be_abbreviation(candidate: Candidate) -> bool:
     return len(candidate.tokens) == 1 and candidate.is_name and 2 <= len(candidate.name) <= 10
-
-
-def _fold_stated_names(candidates: Candidates) -> None:
-    """As in "Lord Kelvin, also known as William Thomson"."""
-    whole = [(p, each) for each in candidates.values() for p in each.spellings if p.is_whole]
-    starting_at = {phrase.place: candidate for phrase, candidate in whole}
-    for phrase, first in whole:
-        if phrase.after().text not in (",", "(") or first.is_common_noun:
-            continue
-        if link := _OTHER_NAME.match(phrase.words_after(_MOST_LINKING_WORDS)):
-            second = starting_at.get((phrase.sentence.number, phrase.stop + len(link[0].split())))
-            if second and not second.is_common_noun and first.is_name == second.is_name:
-                main, other = sorted((first, second), key=lambda each: -len(each.spellings))
-                merge(candidates, main, other, as_alias=True)
 
 
 def _fold_classifiers(candidates: Candidates) -> None:
@@ -119,6 +105,9 @@ def _fold_classifiers(candidates: Candidates) -> None:
         if len(longer.tokens) < 2 or key not in candidates:
             continue
         named = candidates.get(_part(longer.model, 0, -1).key)
+        if not named and key[-1] in LEGAL_FORMS:  # "Walt Disney Co" is Disney.
+            named = candidates.get(_part(longer.model, len(longer.tokens) - 2, -1).key)
+            named = named if named and named.entry.has(Trait.MOSTLY_SURNAME) else None
         if not named or named.is_common_noun:
             continue
         if longer.is_name and key[-1] in LEGAL_FORMS:
@@ -145,8 +134,10 @@ def _fold_polities(candidates: Candidates) -> None:
     for key, longer in list(candidates.items()):
         if not longer.is_name or len(longer.tokens) < 2 or longer.entry.has(Trait.PLACE):
             continue
-        if key[0] in _POLITIES and key[1] == "of" and len(longer.tokens) > 2:
+        if key[0] in POLITIES and key[1] == "of" and len(longer.tokens) > 2:
             place = candidates.get(_part(longer.model, 2, 0).key)
+        elif key[-2:] == ("autonomous", "region") and len(longer.tokens) > 2:
+            place = candidates.get(_part(longer.model, 0, -2).key)
         elif key[-1] in ("island", "province"):
             place = candidates.get(_part(longer.model, 0, -1).key)
         else:

@@ -3,16 +3,20 @@
 import re
 
 from memex.extract.subjects.candidates import Candidate
-from memex.extract.subjects.cues import is_defined, is_introduced, styles
-from memex.extract.subjects.personal_names import is_honorific, is_title
-from memex.extract.subjects.proper_names import CALENDAR
+from memex.extract.subjects.cues import is_bare, is_defined, is_introduced, styles
+from memex.extract.subjects.personal_names import is_honorific, is_title, looks_personal
+from memex.extract.subjects.phrases import key_of
+from memex.extract.subjects.proper_names import CALENDAR, YEAR
+from memex.extract.subjects.variants import LEGAL_FORMS
 from memex.language.lexicon import Category, Tag, Trait, look_up
 from memex.language.tokens import NOUNS
 from memex.markup.passages import BlockKind, Style
 
 _LONGEST_TITLE = 80
 _IDENTIFIER = re.compile(r"[_@=\\]|^www\.|^\w\w?\.\w$|^[\da-f]{7,}$|^v?\d[\d.]*$|^[a-z]\d*$")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_NOT_SENTENCES = (BlockKind.HEADING, BlockKind.CELL)
+_SURNAME = Trait.SURNAME | Trait.MOSTLY_SURNAME
+_PERSON_OR_PLACE = _SURNAME | Trait.PLACE | Trait.MOSTLY_GIVEN_NAME
 _STRESSED = {Style.EMPHASIS, Style.STRONG}
 _DATES = CALENDAR | set("today tonight yesterday tomorrow day week month year".split())
 _LABELS = frozenset(
@@ -24,7 +28,7 @@ _CHATTER = frozenset(
 )
 _OFFICES = frozenset(
     """officer leader president secretary minister director chairman executive governor speaker
-    ceo cfo coo cto""".split()
+    ceo cfo coo cto founder senator attorney ambassador spokesman spokeswoman""".split()
 )
 
 
@@ -33,7 +37,7 @@ def is_eligible(candidate: Candidate) -> bool:
     if len(name) > _LONGEST_TITLE or _IDENTIFIER.search(name) or _is_unit(candidate):
         return False
     # A page needs a sentence about its subject.
-    if all(phrase.sentence.kind is BlockKind.HEADING for phrase in candidate.phrases):
+    if all(phrase.sentence.kind in _NOT_SENTENCES for phrase in candidate.phrases):
         return False
     return _is_eligible_name(candidate) if candidate.is_name else _is_eligible_term(candidate)
 
@@ -46,7 +50,7 @@ def _is_unit(candidate: Candidate) -> bool:
     ):
         return True  # A currency.
     befores = [phrase.before() for phrase in candidate.phrases]
-    amounts = sum(word.tag is Tag.NUMBER and not _YEAR.fullmatch(word.text) for word in befores)
+    amounts = sum(word.tag is Tag.NUMBER and not YEAR.fullmatch(word.text) for word in befores)
     return 2 * amounts > len(befores)
 
 
@@ -55,9 +59,13 @@ def _is_eligible_name(candidate: Candidate) -> bool:
     if len(tokens) == 2 and tokens[0].folded in _LABELS and len(tokens[1].text) <= 4:
         return False
     if len(tokens) == 1 and len(candidate.name.rstrip(".")) == 1:
-        return candidate.name in ("C", "R") and len(candidate.phrases) > 1
-    if len(tokens) == 1 and tokens[0].folded.replace(".", "") in _CHATTER:
+        leads = [phrase.before() for phrase in candidate.phrases]
+        unmeasured = sum(lead.tag is not Tag.NUMBER and lead.text != "°" for lead in leads)
+        return candidate.name in ("C", "R") and unmeasured > 1
+    if len(tokens) == 1 and tokens[0].folded.replace(".", "") in _CHATTER | LEGAL_FORMS:
         return False
+    if all(p.before().text == "(" and p.after().text == ":" for p in candidate.phrases):
+        return False  # A label, as in "(IATA: PHX)".
     if _is_everyday_acronym(candidate):
         return candidate.is_in_title or _is_explained(candidate)
     return not (_is_office(candidate) or _is_nationality(candidate))
@@ -78,17 +86,26 @@ def _is_everyday_acronym(candidate: Candidate) -> bool:
 def _is_office(candidate: Candidate) -> bool:
     tokens = candidate.tokens
     head = next((tokens[i - 1] for i, token in enumerate(tokens) if token.text == "of"), tokens[-1])
-    if head.folded in _OFFICES:
+    if not _OFFICES.isdisjoint(key_of([head])):
         return True
+    is_surname = head is tokens[-1] and (head.entry.has(_SURNAME) or looks_personal(tokens))
+    if len(tokens) > 1 and is_title(head) and head.entry.tag is Tag.NOUN and not is_surname:
+        # "The Lord of the Rings" and "Internet Explorer" are set apart, or else named often.
+        phrases = candidate.phrases
+        is_work = any(styles(p) or p.before().text == "The" or is_defined(p) for p in phrases)
+        return not (is_work or candidate.is_in_title or len(phrases) > 3)
     if len(tokens) > 1 or head.entry.has(Trait.MOSTLY_SURNAME):
         return all(map(is_honorific, tokens))
-    is_generic = head.entry.frequency > 3 or head.entry.has(Trait.ADJECTIVE)
+    is_generic = head.entry.frequency > 3 or (
+        head.entry.has(Trait.ADJECTIVE) and len(candidate.phrases) < 4
+    )
     return is_honorific(head) or (is_title(head) and is_generic)
 
 
 def _is_nationality(candidate: Candidate) -> bool:
     entry = candidate.entry
-    if entry.has(Trait.PLACE | Trait.ORGANISATION):
+    is_adjective = entry.has(Trait.ADJECTIVE) and candidate.name.endswith(("an", "ese", "ish"))
+    if entry.has(Trait.PLACE | Trait.ORGANISATION) and not is_adjective:
         return False
     if candidate.name.endswith("s"):
         entry = look_up(candidate.name[:-1])
@@ -104,6 +121,8 @@ def _is_eligible_term(candidate: Candidate) -> bool:
     if len(candidate.name) < 3 or key[0] in CALENDAR or key[-1] in _DATES:
         return False
     if not any(phrase.is_whole for phrase in phrases) or _is_description(candidate):
+        return False
+    if _is_only_qualified(candidate):
         return False
     if candidate.is_common_noun:
         is_measure = candidate.entry.category in (Category.TIME, Category.QUANTITY)
@@ -140,7 +159,22 @@ def _is_description(candidate: Candidate) -> bool:
     is_person = head.entry.has(Trait.ROLE) and (
         len(candidate.phrases) < 4 or head.entry.frequency > 6
     )
-    return is_person or (is_of_country and is_everyday and not candidate.is_in_title)
+    is_rare = len(candidate.phrases) < 4 and not _is_explained(candidate)
+    is_loose = is_of_country or (is_rare and first.entry.has(_PERSON_OR_PLACE))
+    return is_person or (is_loose and is_everyday and not candidate.is_in_title)
+
+
+def _is_only_qualified(candidate: Candidate) -> bool:
+    """As "dirty air" is: air may be dirtier, whereas the adjective of a term only classifies."""
+    first = candidate.tokens[0]
+    if len(candidate.tokens) == 1 or first.tag is Tag.NAME or candidate.entry.traits:
+        return False
+    word = first.folded
+    comparative = re.sub("y$", "i", word.removesuffix("e")) + "er"
+    is_gradable = first.tag is Tag.ADJECTIVE and look_up(comparative).tag is Tag.ADJECTIVE
+    is_praise = word.startswith(("top-", "best-", "well-", "most-"))
+    is_dwelt_on = candidate.is_in_title or len(candidate.phrases) >= 5
+    return (is_gradable or is_praise) and not (is_dwelt_on or _is_explained(candidate))
 
 
 def _is_explained(candidate: Candidate) -> bool:
@@ -154,10 +188,12 @@ def _is_explained(candidate: Candidate) -> bool:
 
 def _is_titled_for(candidate: Candidate) -> bool:
     """A long headline holds many words that are not its subject, unless the text dwells on them."""
-    phrases = candidate.phrases
-    if candidate.is_in_title and sum(phrase.is_whole for phrase in phrases) >= 4:
+    whole = [phrase for phrase in candidate.phrases if phrase.is_whole]
+    # "The song" is some one song, whereas "poetry" is the subject itself.
+    is_topic = candidate.entry.frequency < 4 or 2 * sum(map(is_bare, whole)) > len(whole)
+    if candidate.is_in_title and len(whole) >= 4 and is_topic:
         return True
-    for phrase in phrases:
+    for phrase in candidate.phrases:
         heading = phrase.sentence
         if heading.kind is BlockKind.HEADING:
             words = sum(token.tag not in (Tag.FUNCTION, Tag.NUMBER) for token in heading.tokens)

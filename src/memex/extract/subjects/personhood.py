@@ -1,0 +1,73 @@
+"""How sure the model must be that a name is a person's.
+
+The shape and use of the name set the bar, since the training texts name few firms and products.
+"""
+
+from memex.extract.subjects.candidates import Candidate
+from memex.extract.subjects.features import Features
+from memex.extract.subjects.personal_names import (
+    PERSONAL_TRAITS,
+    could_be_personal,
+    is_given_name,
+    looks_personal,
+)
+from memex.extract.subjects.variants import LEGAL_FORMS
+from memex.language.lexicon import Tag, Trait
+
+_PERSONAL_CUES = ("times_speaks", "times_after_role", "times_after_honorific", "times_before_he")
+_PERSONAL = Trait.SURNAME | Trait.MOSTLY_SURNAME | Trait.MOSTLY_GIVEN_NAME
+
+
+def person_threshold(candidate: Candidate, features: Features) -> float:
+    endings = (name.split()[-1].lower() for name in (candidate.name, *candidate.aliases))
+    if not LEGAL_FORMS.isdisjoint(endings) or {"and", "&"}.intersection(candidate.key):
+        return 1
+    if features.get("share_after_honorific", 0) >= 0.1:
+        return 0.1
+    if len(candidate.tokens) > 1:
+        return _full_name_threshold(candidate, features)
+    return _one_word_threshold(candidate, features)
+
+
+def _one_word_threshold(candidate: Candidate, features: Features) -> float:
+    entry = candidate.entry
+    has_personal_cue = any(map(features.get, _PERSONAL_CUES))
+    is_attested = has_personal_cue and entry.has(_PERSONAL) and not entry.has(Trait.PLACE)
+    # As in "a Ford truck", or "at Ford".
+    as_thing = features.get("share_modifier", 0) + features.get("share_after_in", 0)
+    if as_thing > (0.5 if is_attested else 0.2):
+        return 0.8
+    if is_attested:
+        return 0.2
+    if entry.has(Trait.COMMON | Trait.PLACE):
+        return 0.4 if has_personal_cue else 0.8
+    if entry.has(Trait.PERSON | Trait.SURNAME | Trait.MOSTLY_SURNAME):
+        return 0.2
+    return 0.25 if has_personal_cue and not features.get("times_cited") else 0.4
+
+
+def _full_name_threshold(candidate: Candidate, features: Features) -> float:
+    tokens = candidate.tokens
+    first, last = tokens[0].entry, tokens[-1].entry
+    is_full_name = len(tokens) > 2 and is_given_name(tokens[0]) and tokens[1].entry.has(_PERSONAL)
+    if is_full_name and not tokens[-1].text.isascii():
+        return 0.1  # Without its accents, the surname may look like an English word.
+    ends_in_place = last.has(Trait.PLACE) and not last.has(Trait.SURNAME | Trait.COMMON)
+    is_thing = last.has(Trait.PLACE_NOUN | Trait.GROUP_NOUN) or last.tag is Tag.PLURAL
+    if candidate.entry.has(Trait.PLACE) or ends_in_place or (is_thing and not last.has(_PERSONAL)):
+        return 0.8
+    if features.get("surname_alone") and not first.has(Trait.COMMON | Trait.PLACE):
+        return 0.15
+    ends_in_thing = last.has(Trait.PROPER) and not last.has(PERSONAL_TRAITS)
+    is_doubtful = ends_in_thing or last.has(Trait.PLACE_NOUN) or _is_used_as_thing(features)
+    if is_doubtful and not any(map(features.get, _PERSONAL_CUES)):
+        return 0.7
+    if looks_personal(tokens):
+        return 0.15
+    return 0.25 if could_be_personal(tokens) and not first.has(Trait.COMMON) else 0.4
+
+
+def _is_used_as_thing(features: Features) -> bool:
+    """As in "the Ann Lee", "in Ann Lee" or "an Ann Lee probe"."""
+    uses = ("share_after_the", "share_after_in", "share_modifier")
+    return sum(features.get(use, 0) for use in uses) > 0.6

@@ -11,6 +11,8 @@ _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _QUOTE_MARKS = re.compile('["“”„‟«»‘’‚‛‹›]')
+_SPACED_LETTER = rf"[^\W_{UNSPACED}]"
+_INSIDE_A_WORD = re.compile(rf"(?<={_SPACED_LETTER}){_SPACED_LETTER}|(?<=\d[.,])\d|(?<=\d)[.,]\d")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -27,6 +29,21 @@ def one_line(text: str) -> str:
 def comparable(text: str) -> str:
     """Fold white space and quote marks, as is done before a quotation is looked for."""
     return _QUOTE_MARKS.sub("'", unicodedata.normalize("NFC", one_line(text)))
+
+
+def holds_words(text: str, words: str) -> bool:
+    """Whether `words` stand in `text` whole: "5 minutes" is not in "15 minutes"."""
+    start = text.find(words) if words else -1
+    while start >= 0:
+        end = start + len(words)
+        if not (_is_inside_a_word(text, start) or _is_inside_a_word(text, end)):
+            return True
+        start = text.find(words, start + 1)
+    return False
+
+
+def _is_inside_a_word(text: str, position: int) -> bool:
+    return _INSIDE_A_WORD.match(text, position) is not None
 
 
 def unaccented(text: str) -> str:

@@ -213,12 +213,74 @@ def test_enrich_replaces_what_memex_wrote_and_undo_brings_it_back(wiki):
 
 def test_enriching_twice_with_one_digest_changes_nothing(wiki):
     wiki.save(LOVELACE)
-    wiki.memex.enrich(SOURCE, digest=digest())
+    linking = digest(summary=[claim("On Ada Lovelace, a programmer.", DEED)])
+    wiki.memex.enrich(SOURCE, digest=linking)
     before = wiki.files()
     wiki.today = "2026-05-01"
 
-    assert wiki.memex.enrich(SOURCE, digest=digest()).updated == ()
+    assert wiki.memex.enrich(SOURCE, digest=linking).updated == ()
     assert wiki.files() == before
+
+
+def test_a_second_digest_is_listed_under_sources_above_the_footnotes(wiki):
+    wiki.save(LOVELACE, digest=digest())
+    died = "Ada Lovelace died in London in 1852."
+    ada = {"name": "Ada Lovelace", "type": "person", "claims": [claim("She died young.", died)]}
+
+    wiki.save(died, title="Obituary", digest=digest(ada))
+
+    assert "Engine]\n- [REF:mx-source:obituary | Obituary]\n\n[^" in wiki.page("ada-lovelace")
+
+
+def test_an_alias_that_the_source_lacks_takes_over_no_page(wiki):
+    wiki.save(LOVELACE)
+    text = "The Sarn Tunnel was dug by a company of many boats."
+    entities = [
+        {"name": name, "type": kind, "aliases": [alias], "about": claim("Something.", text)}
+        for name, kind, alias in (
+            ("Sarn Tunnel", "concept", "Analytical Engine"),
+            ("Zorblax Industries", "concept", "company"),
+            ("Tom Boats", "person", "Tommy"),
+        )
+    ]
+
+    result = wiki.save(text, title="Digging", digest=digest(*entities))
+
+    assert (result.created[1:], result.updated) == (("pages/sarn-tunnel.md",), ())
+    assert wiki.front("pages/sarn-tunnel.md")["aliases"] == []
+
+
+@pytest.mark.parametrize("quote", ["5 minutes to run", "takes 1", "ob takes 1.5 minutes"])
+def test_a_quotation_cannot_begin_or_end_inside_a_word(wiki, quote):
+    only = {"summary": [claim("Quick.", f"{quote}")], "key_points": [], "entities": []}
+
+    assert wiki.save("The job takes 1.5 minutes to run.", digest=only).dropped == 1
+
+
+def test_enrich_keeps_a_definition_that_it_cannot_replace_and_claims_in_use(wiki):
+    wiki.save(f"{LOVELACE} The Analytical Engine was to be driven by steam.")
+    cited = f'"{ENGINE}" — [REF:mx-source:{SOURCE}]'
+    page = wiki.page("analytical-engine").replace('steam."\n', 'steam."\n    - My note.\n')
+    wiki.write("pages/analytical-engine.md", f"{page}\n## My Notes\n{cited}\n")
+    engine = {
+        "name": "Analytical Engine",
+        "type": "concept",
+        "claims": [claim("It had code.", DEED)],
+    }
+
+    wiki.memex.enrich(SOURCE, digest=digest(engine))
+
+    after = wiki.body("analytical-engine")
+    assert after.startswith(f'"{ENGINE}"')
+    assert 'steam."\n    - My note.\n- It had code.[^' in after
+    assert f"## My Notes\n{cited}\n" in after
+
+
+def test_enrich_refuses_a_digest_that_holds_nothing(wiki):
+    wiki.save(LOVELACE)
+
+    with pytest.raises(MemexError, match="holds nothing"):
+        wiki.memex.enrich(SOURCE, digest={"summary": [], "key_points": [], "entities": []})
 
 
 def test_enrich_leaves_peoples_words_and_other_sources_alone(wiki):

@@ -55,6 +55,21 @@ def test_a_near_repeat_is_not_quoted_again(wiki):
     assert len(wiki.section("harbour-bridge", "Sources").splitlines()) == 2
 
 
+def test_one_other_word_is_no_repeat(wiki):
+    for verdict in ("safe", "unsafe"):
+        wiki.save(f"We found that Zorvex is {verdict} for use on shared network drives.")
+
+    assert wiki.page("zorvex").count("network drives.") == 2
+
+
+def test_a_formula_is_quoted_as_tex(wiki):
+    sentence = r"The rule of Zorvex is that $\sum_{i} p_i = 1$ holds in every state."
+
+    wiki.save(sentence, title="Rules")
+
+    assert f'"{sentence}"' in wiki.page("zorvex")
+
+
 def test_a_sentence_that_leans_on_another_is_quoted_with_it_or_without_its_but(wiki):
     wiki.save(
         "# Engines\n\nA patron came forward in May. She paid for the Analytical Engine in full.\n\n"

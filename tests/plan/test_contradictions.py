@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 OLD = "# First Account\n\nThe Harbour Bridge is a steel arch. The Harbour Bridge opened in 1932."
@@ -61,13 +63,34 @@ def test_a_settled_contradiction_is_not_raised_again(wiki):
     wiki.save(NEW)
     for slug in (PAGE, "second-account"):
         wiki.write(f"pages/{slug}.md", wiki.page(slug).replace("[!WARNING]", "[!NOTE]"))
+    again = reporting(PAGE, "opened in 1932", "The Harbour Bridge opened in 1934.")
 
-    result = wiki.memex.enrich(
-        "second-account", digest={"summary": [], "key_points": [], "entities": []}
+    assert wiki.memex.enrich("second-account", digest=again).contradictions == ()
+    assert wiki.page(PAGE).count("> [!") == wiki.page("second-account").count("> [!") == 1
+
+
+def test_deleted_callouts_do_not_come_back_on_a_refresh(wiki, tmp_path):
+    wiki.save(OLD)
+    (tmp_path / "new.md").write_text(NEW)
+    wiki.save("new.md")
+    for slug in (PAGE, "second-account"):
+        wiki.write(f"pages/{slug}.md", re.sub(r"(?m)^>.*\n", "", wiki.page(slug)))
+    (tmp_path / "new.md").write_text(f"{NEW} It rained that day.")
+
+    assert wiki.save("new.md", refresh=True).contradictions == ()
+
+
+def test_enrich_leaves_a_contradicted_claim_beside_its_callout(wiki):
+    wiki.save(OLD)
+    wiki.save(NEW)
+    claims = [{"text": "It is made of steel.", "quote": "is a steel arch"}]
+    bridge = {"name": "Harbour Bridge", "type": "concept", "claims": claims}
+
+    wiki.memex.enrich(
+        "first-account", digest={"summary": [], "key_points": [], "entities": [bridge]}
     )
 
-    assert result.contradictions == ()
-    assert wiki.page(PAGE).count("> [!") == wiki.page("second-account").count("> [!") == 1
+    assert 'opened in 1932."\n\n> [!WARNING]' in wiki.page(PAGE)
 
 
 @pytest.mark.parametrize(

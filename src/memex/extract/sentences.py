@@ -170,13 +170,7 @@ def _standing(block: Block, start: int, text: str) -> Standing:
         return Standing.SCRAP
     first = text.split(" ", 1)[0]
     opens_badly = first.islower() and lexicon.is_common_word(first)
-    has_formula = "$" in text and "\\" in text  # Escaped as plain text, it would be unreadable.
-    if (
-        not _ENDS_WELL.search(text[-20:])
-        or opens_badly
-        or has_formula
-        or len(WORD.findall(text[:200])) < 4
-    ):
+    if not _ENDS_WELL.search(text[-20:]) or opens_badly or len(WORD.findall(text[:200])) < 4:
         return Standing.FRAGMENT
     return Standing.WHOLE if _fits(text) and not _LEANS_BACK.match(text) else Standing.DEPENDENT
 

@@ -10,6 +10,7 @@ FEWEST_POINTS = 3
 MOST_POINTS = 7
 _SENTENCES_PER_POINT = 7
 _ENOUGH_SUMMARY = 200
+_FEW_SENTENCES = 7
 _OPENING_SENTENCES = 15
 _STATES_ITS_AIM = re.compile(
     r"\b(?:this (?:blog )?(?:post|article|paper|essay|study|section|chapter|guide|report)"
@@ -36,7 +37,8 @@ def summarise(
     opening = [s for s in sentences if s.standing == best_standing][:_OPENING_SENTENCES]
 
     def is_taken(sentence: Sentence) -> bool:
-        return any(sentence.text in passage for passage in taken)
+        has_choice = len(opening) > _FEW_SENTENCES
+        return has_choice and any(sentence.text in passage for passage in taken)
 
     def as_summary(sentence: Sentence) -> float:
         bonus = 1.2 / (1 + opening.index(sentence) / 1.5) + 0.4 * bool(
@@ -46,7 +48,7 @@ def summarise(
 
     ranked = sorted(opening, key=as_summary, reverse=True)
     summary = ranked[:1]
-    if summary and len(summary[0].text) < _ENOUGH_SUMMARY and len(opening) > FEWEST_POINTS + 1:
+    if summary and len(summary[0].text) < _ENOUGH_SUMMARY and len(opening) > _FEW_SENTENCES:
         free = (s for s in ranked if s.number > summary[0].number or not is_taken(s))
         summary += [sentence for sentence in free if not sentence.repeats(summary)][:1]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from memex.language import lexicon
-from memex.language.names import WORD, name_key, short_names, word_key
+from memex.language.names import WORD, is_one_word, name_key, short_names, word_key
 from memex.markup.evidence import Evidence
 from memex.markup.passages import plain_text, read_blocks
 from memex.model.digest import LOCAL, Claim, Digest, Entity
@@ -51,7 +51,11 @@ class _Verifier:
         short = short_names(name) if entity.type is PageKind.PERSON else []
         if len(name) > _LONGEST_NAME or not name_key(name):
             return None
-        if not any(map(self._is_named, [name, *aliases, *short])):
+        # "Company" or "boats" in the text says nothing of an Acme Company or a Tom Boats.
+        others = (
+            other for other in (*aliases, *short) if not (other.islower() and is_one_word(other))
+        )
+        if not (self._is_named(name) or any(map(self._evidence.holds, others))):
             return None
         about = self._backed([entity.about] if entity.about else [])
         claims, caveats = self._backed(entity.claims), self._backed(entity.caveats)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from memex.errors import MemexError, SourceError
+from memex.errors import MemexError, ModelError, SourceError
 from memex.extract.local import LocalExtractor
 from memex.ingest.filing import file_source
 from memex.ingest.writers import Writer
@@ -41,8 +41,11 @@ def enrich(
         try:
             results.append(_enrich_one(store, slug, writer, date, dry_run))
         except MemexError as error:
+            spent = error.tokens if isinstance(error, ModelError) else None
             results.append(
-                SaveResult(status=SaveStatus.FAILED, source=slug, error=f"{slug}: {error}")
+                SaveResult(
+                    status=SaveStatus.FAILED, source=slug, error=f"{slug}: {error}", tokens=spent
+                )
             )
         if progress:
             progress(results[-1])
@@ -87,7 +90,7 @@ def _enrich_one(store: Store, slug: str, writer: Writer, date: str, dry_run: boo
         return raw, LocalExtractor(replace(parse_raw(view.read(raw) or ""), title=page.title))
 
     raw, extractor = store.read(read, leave_no_trace=dry_run)
-    digest = writer.write(store, extractor, slug)
+    digest = writer.write(store, extractor, slug, rewrite=True)
 
     def plan(view: WikiView) -> tuple[Changeset | None, SaveResult]:
         page, current = _stored(view, slug)

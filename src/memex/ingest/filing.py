@@ -11,6 +11,7 @@ from memex.ingest.scaffold import plan_scaffold
 from memex.link.backlinks import link_pages
 from memex.link.index import update_index
 from memex.link.log import record
+from memex.markup.frontmatter import Frontmatter
 from memex.markup.pages import Page
 from memex.model import layout
 from memex.model.changeset import Changeset
@@ -39,11 +40,15 @@ def file_source(
         raise StoreError(draft.warnings[-1], "Make it an ordinary, writable file, and try again.")
     filing = _informed(view, filing, extractor)
     planned = plan_pages(draft, filing)
-    touched = sorted(draft.edited_pages(), key=lambda page: page.path != planned.page.path)
-    created = [page for page in touched if draft.original(page.path) is None]
-    updated = [page for page in touched if page not in created]
+    written = sorted(draft.edited_pages(), key=lambda page: page.path != planned.page.path)
+    created = [page for page in written if draft.original(page.path) is None]
     EarlierSources(draft).quote_on(created)
     backlinks = link_pages(draft)
+    # Only once it is linked does a page show whether it was rewritten to just what it was.
+    touched = [page for page in written if draft.read(page.path) != draft.original(page.path)]
+    updated = [page for page in touched if page not in created]
+    for page in touched:
+        draft.write(page.path, Frontmatter(draft.read(page.path) or "").with_value("date", date))
     update_index(draft, [page_by_slug(draft, page.slug) or page for page in touched], date)
     entry = LogEntry(date, "enrich" if filing.rewrite else "save", source.title)
     if draft.edits():

@@ -11,6 +11,7 @@ from memex.model.view import WikiView
 from memex.plan.identity import find_page
 from memex.wiki.keys import spoken_names
 from memex.wiki.mentions import with_surnames
+from memex.wiki.sources import evidence_of
 from memex.wiki.statements import statements
 from memex.wiki.survey import Survey
 from memex.wiki.usage import page_usage
@@ -50,12 +51,15 @@ def clear_contradictions(
 ) -> list[Contradiction]:
     """Where the source says what a page says, but with another number, date or name, or a "not"."""
     found: dict[str, Contradiction] = {}
+    # What an earlier version said was compared then, and a person may have settled it since.
+    earlier = evidence_of(view, own_slug) if own_slug else []
     for page in list(survey.mentions)[:_PAGES_COMPARED] if extractor.can_read else ():
         said = statements(Page(view.read(page.path) or ""))
         others = (each for each in said if own_slug is None or each.source != own_slug)
         older = [sentence for statement in others for sentence in statement.sentences()]
         names = spoken_names(page)
-        newer = extractor.sentences_naming(names)
+        naming = extractor.sentences_naming(names)
+        newer = [sentence for sentence in naming if not any(v.holds(sentence) for v in earlier)]
         for old, new in find_conflicts(older, newer, names):
             # One sentence is often quoted on several pages, and one callout is enough.
             found.setdefault(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memex.errors import ModelError, UsageError
+from memex.errors import DigestError, ModelError, UsageError
 from memex.extract.local import LocalExtractor
 from memex.extract.verify import verified
 from memex.fetch.files import read_file
@@ -34,10 +34,23 @@ class Writer:
     endpoint: "Endpoint | None" = None
     transport: "httpx.BaseTransport | None" = None
 
-    def write(self, store: Store, extractor: LocalExtractor, saved_as: str | None) -> Digest:
+    def write(
+        self,
+        store: Store,
+        extractor: LocalExtractor,
+        saved_as: str | None,
+        *,
+        rewrite: bool = False,
+    ) -> Digest:
         """A verified digest. Raises `ModelError` if a model gives nothing that holds."""
         if self.digest:
-            return extractor.complete(verified(self.digest, extractor.evidence))
+            digest = verified(self.digest, extractor.evidence)
+            if digest.is_empty and saved_as and rewrite:
+                raise DigestError(
+                    "The digest holds nothing that the source backs, so nothing was rewritten.",
+                    f"Quote the text that `memex brief {saved_as}` prints.",
+                )
+            return extractor.complete(digest)
         if self.endpoint is None:
             return verified(extractor.digest(), extractor.evidence)
         from memex.extract.model_writer import write_digest
@@ -49,9 +62,7 @@ class Writer:
         related, domains = store.read(look_around, leave_no_trace=True)
         answer = write_digest(self.endpoint, extractor.source, related, domains, self.transport)
         digest = verified(answer, extractor.evidence)
-        if not (
-            digest.summary or digest.key_points or any(e.says_something for e in digest.entities)
-        ):
+        if digest.is_empty:
             raise ModelError(
                 f"None of the quotations from {self.endpoint.name} is in the source"
                 f" ({digest.dropped} dropped).",

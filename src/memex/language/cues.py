@@ -27,11 +27,11 @@ _CAVEAT = re.compile(
 
 def is_deed(sentence: str, names: Iterable[str]) -> bool:
     """Whether it tells of something that the named person made, found or led."""
-    name = "(?:" + "|".join(map(re.escape, names)) + ")"
+    name = "(?:" + "|".join(["^She", "^He", *map(re.escape, names)]) + ")"
     aside = r"(?: and(?: [\w.]+){1,3})?(?: \([^()]*\)|,[^,]{2,90},|,? who)?"
     active = rf"\b{name}{aside}(?: (?:has|had|have|also|first|later|then|\w+ly)){{0,2}} {_DEEDS}\b"
     passive = rf"\b{_DEEDS}(?: \S+){{0,4}} by(?: \S+){{0,4}} {name}"
-    return re.search(f"{active}|{passive}", sentence) is not None
+    return re.search(rf"{active}|{passive}|^(?i:{_DEEDS}) (?!by|in)", sentence) is not None
 
 
 def name_offset(sentence: str, names: Iterable[str]) -> int:

@@ -50,6 +50,11 @@ _KINDS = frozenset(
     spacecraft startup studio subsidiary supplier team telescope tool town village
     website""".split()
 )
+# These say whose someone is, not who.
+_RELATIONS = frozenset(
+    """aunt brother colleague cousin daughter father friend husband mother partner predecessor
+    sister son successor uncle wife""".split()
+)
 
 
 class Strength(IntEnum):
@@ -168,7 +173,11 @@ def _title(before: str, after: str, is_person: bool) -> str | None:
     is_clause = (
         not is_person and is_bare and following in (Tag.PAST, Tag.THIRD_PERSON, Tag.FUNCTION)
     )
-    return None if is_clause or (is_bare and head.endswith(".")) else title
+    return (
+        None
+        if is_clause or (is_bare and head in _RELATIONS) or (is_bare and head.endswith("."))
+        else title
+    )
 
 
 def _is_verb_before_name(word: str, following: str) -> bool:

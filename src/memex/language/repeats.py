@@ -4,6 +4,7 @@ from memex.language import lexicon
 from memex.language.names import WORD, word_key
 
 _SHARED = 0.6
+_WORDS_FOR_ONE_CHANGE = 10
 _NEGATIONS = frozenset(["no", "not", "never", "cannot"])
 
 
@@ -15,8 +16,12 @@ def content_keys(text: str) -> frozenset[str]:
 
 
 def is_near_repeat(keys: frozenset[str], other: frozenset[str]) -> bool:
-    """Whether `keys` add next to nothing. Another number, or a "not", is always news."""
+    """Whether `keys` add next to nothing. Another number, a "not" or an "un-" is always news."""
     added = keys - other
-    is_news = any(key[0].isdigit() for key in added) or (keys ^ other) & _NEGATIONS
+    is_news = (keys ^ other) & _NEGATIONS or any(
+        key[0].isdigit() or any(key.endswith(old) or old.endswith(key) for old in other - keys)
+        for key in added
+    )
     is_alike = len(keys & other) >= _SHARED * len(keys | other)
-    return is_alike and not is_news and len(added) <= len(keys) // 5
+    # In a short sentence, one other word is the whole point.
+    return is_alike and not is_news and len(added) <= len(keys) // _WORDS_FOR_ONE_CHANGE

@@ -102,6 +102,13 @@ def find_claims(page: Page) -> list[WrittenClaim]:
     return claims
 
 
+def is_annotated(page: Page, claim: WrittenClaim) -> bool:
+    """Whether someone has hung a line of their own under it."""
+    own = page.live[claim.line.start : claim.line.end]
+    below = page.live[claim.line.end : claim.line.end + 200].partition("\n")[0]
+    return bool(below.strip()) and len(below) - len(below.lstrip()) > len(own) - len(own.lstrip())
+
+
 def without_claims(page: Page, claims: Sequence[WrittenClaim]) -> str:
     """Take claims out, with the footnotes and group heads that nothing else needs."""
     spans = {claim.line for claim in claims}

@@ -1,5 +1,6 @@
 """Looking a quotation up in its source."""
 
+import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -7,8 +8,10 @@ from itertools import accumulate
 from memex.markup import frontmatter
 from memex.markup.escape import code_span, escape
 from memex.markup.literals import Span, blank_out
-from memex.markup.passages import Block, BlockKind, Style, read_blocks
-from memex.text import comparable
+from memex.markup.passages import Block, BlockKind, Style, plain_text, read_blocks
+from memex.text import comparable, holds_words
+
+_FORMULA = re.compile(r"\$[^\s$][^$]*\$")
 
 
 class Evidence:
@@ -36,10 +39,16 @@ class Evidence:
     def _comparable(self) -> str:
         return comparable(self.text)
 
+    def mentions(self, name: str) -> bool:
+        return comparable(name).casefold() in self._casefolded
+
+    @cached_property
+    def _casefolded(self) -> str:
+        return self._comparable.casefold()
+
     def holds(self, quotation: str) -> bool:
         """Whether plain text is one unbroken passage of the source."""
-        wanted = comparable(quotation)
-        return bool(wanted) and wanted in self._comparable
+        return holds_words(self._comparable, comparable(quotation))
 
     def locate(self, span: Span) -> tuple[int, int, int]:
         """A span of `text` as its block's number and its start and end in that block."""
@@ -52,7 +61,12 @@ class Evidence:
         return [0, *accumulate(len(block.text) + 1 for block in self.blocks)]
 
     def as_markdown(self, quotation: str) -> str:
-        """A quotation ready for a page: escaped, and with the source's inline code as code."""
+        """A quotation ready for a page: escaped, but with the source's code and formulas kept."""
+        markdown = self._with_code(quotation)
+        with_tex = _FORMULA.sub(lambda formula: re.sub(r"\\([\\_])", r"\1", formula[0]), markdown)
+        return with_tex if with_tex != markdown and plain_text(with_tex) == quotation else markdown
+
+    def _with_code(self, quotation: str) -> str:
         block = next((block for block in self.blocks if quotation in block.text), None)
         if block is None:
             return escape(quotation)

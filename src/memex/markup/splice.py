@@ -8,7 +8,7 @@ from memex.markup.pages import SECTION_ORDER, Page
 from memex.markup.refs import Ref
 
 _LIST_LINE = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
-_TRAILING = re.compile(r"[ \t]*(?:\[\^[^\]]+\]:.*)?[ \t]*")
+_FOOTNOTE = re.compile(r"^\[\^[^\]]+\]:", re.MULTILINE)
 _RULE = re.compile(r"^(?:-{3,}|\*{3,})[ \t]*$", re.MULTILINE)
 
 
@@ -29,8 +29,15 @@ def add_rows(text: str, title: str, rows: Sequence[str]) -> str:
 def add_ref_rows(text: str, title: str, refs: Sequence[Ref]) -> str:
     """List pages in a section, but for those that it links to already."""
     page = Page(text)
-    listed = page.links_in(page.section(title))
+    section = page.section(title)
+    # The page's footnotes stand in its last section, and their REFs are no rows of it.
+    listed = page.links_in(section and Span(section.start, _first_footnote(page, section)))
     return add_rows(text, title, [f"- {ref}" for ref in refs if ref.slug not in listed])
+
+
+def _first_footnote(page: Page, span: Span) -> int:
+    found = _FOOTNOTE.search(page.live, span.start, span.end)
+    return found.start() if found else span.end
 
 
 def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
@@ -45,10 +52,10 @@ def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
 def end_of_content(page: Page, span: Span) -> int:
     """The start of the line after a span's text, before blank lines, footnotes or a footer."""
     footer = _RULE.search(page.live, span.start, span.end)
-    position = footer.start() if footer else span.end
+    position = min(footer.start() if footer else span.end, _first_footnote(page, span))
     while position > span.start:
         line_start = max(page.live.rfind("\n", span.start, position - 1) + 1, span.start)
-        if not _TRAILING.fullmatch(page.live[line_start:position].rstrip("\n")):
+        if page.live[line_start:position].strip():
             break
         position = line_start
     return position

@@ -83,3 +83,8 @@ class Digest:
         """The passages with which the source's page and its subjects' new pages would open."""
         firsts = (entity.about or next(iter(entity.claims), None) for entity in self.entities)
         return [claim.quote for claim in (*self.summary[:1], *firsts) if claim]
+
+    @property
+    def is_empty(self) -> bool:
+        has_claims = any(entity.says_something for entity in self.entities)
+        return not (self.summary or self.key_points or self.contradictions or has_claims)

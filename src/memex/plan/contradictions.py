@@ -11,7 +11,7 @@ from memex.model.digest import Contradiction
 from memex.model.page import PageInfo, PageKind
 from memex.model.view import WikiView
 from memex.plan.citation import Citation
-from memex.text import comparable, one_line
+from memex.text import comparable, holds_words, one_line
 from memex.wiki.draft import Draft
 from memex.wiki.keys import page_by_slug, pages_named
 from memex.wiki.statements import Statement, statements
@@ -68,7 +68,9 @@ def mark_source_page(draft: Draft, marked: Iterable[Contradiction], citation: Ci
 
 def _holder(page: Page, words: str) -> Statement | None:
     wanted = comparable(words)
-    holding = (s for s in statements(page) if wanted in comparable(f"{s.words} {s.quote}"))
+    holding = (
+        s for s in statements(page) if holds_words(comparable(f"{s.words} {s.quote}"), wanted)
+    )
     return next(holding, None)
 
 

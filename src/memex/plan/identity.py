@@ -20,7 +20,9 @@ from memex.wiki.usage import page_usage
 
 def find_page(view: WikiView, entity: Entity, evidence: Evidence) -> PageInfo | None:
     """The one page that fits best. Two that fit equally well through an alias are no answer."""
-    names = list(name_forms(entity.name, entity.aliases))
+    # An alias that only the writer vouches for must not send claims to another's page.
+    aliases = tuple(alias for alias in entity.aliases if evidence.mentions(alias))
+    names = list(name_forms(entity.name, aliases))
     fits: dict[tuple[int, bool, bool], list[PageInfo]] = {}
     for page in pages_named(view, names):
         if not page.is_entity:

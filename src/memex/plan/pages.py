@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from memex.markup.frontmatter import Frontmatter
 from memex.markup.raw import raw_path, render_raw
 from memex.markup.refs import Ref
 from memex.markup.slugs import numbered_slugs
@@ -62,9 +61,6 @@ def plan_pages(draft: Draft, filing: Filing) -> Planned:
     listed = list(dict.fromkeys(refs.values()))
     draft.write(page.path, source_page.with_digest(text, digest, citation, listed, earlier))
     mark_source_page(draft, marked, citation)
-    for touched in draft.edited_pages():
-        dated = Frontmatter(draft.read(touched.path) or "").with_value("date", filing.date)
-        draft.write(touched.path, dated)
     return Planned(raw, page, marked)
 
 

@@ -45,7 +45,7 @@ class Writer:
         """A verified digest. Raises `ModelError` if a model gives nothing that holds."""
         if self.digest:
             digest = verified(self.digest, extractor.evidence)
-            if digest.is_empty and saved_as and rewrite:
+            if digest.is_empty and rewrite:
                 raise DigestError(
                     "The digest holds nothing that the source backs, so nothing was rewritten.",
                     f"Quote the text that `memex brief {saved_as}` prints.",

@@ -9,12 +9,7 @@ from memex.language.names import is_acronym, name_key
 from memex.language.repeats import content_keys, is_near_repeat
 from memex.markup import frontmatter
 from memex.markup.callouts import has_callout
-from memex.markup.claims import (
-    WrittenClaim,
-    find_claims,
-    is_annotated,
-    without_claims,
-)
+from memex.markup.claims import WrittenClaim, find_claims, is_annotated, without_claims
 from memex.markup.escape import escape
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.pages import CONTRIBUTIONS, DETAILS, GAPS, SEE_ALSO, SOURCES, Page
@@ -112,16 +107,16 @@ def _unsaid(entity: Entity, written: Sequence[WrittenClaim]) -> Entity:
     said = [content_keys(claim.words) for claim in written]
     quoted = [content_keys(claim.quote) for claim in written if claim.footnote]
 
+    def is_said(claim: Claim, keys: frozenset[str]) -> bool:
+        if claim.text:  # A writer chose its claims with care, so only the very same is left out.
+            return keys in said
+        return any(is_near_repeat(keys, old) for old in (*said, *quoted))
+
     def fresh(claims: Sequence[Claim]) -> tuple[Claim, ...]:
         kept = []
         for claim in claims:
             keys = content_keys(claim.text or claim.quote)
-            # A writer chose its claims with care, so only the very same one is left out.
-            if not (
-                keys in said
-                if claim.text
-                else any(is_near_repeat(keys, old) for old in said + quoted)
-            ):
+            if not is_said(claim, keys):
                 said.append(keys)
                 kept.append(claim)
         return tuple(kept)

@@ -88,11 +88,14 @@ def _are_spelled_alike(one: list[str], other: list[str]) -> bool:
 
 def _is_skeleton(short: Candidate, long: Candidate) -> bool:
     """As "VW" is of "Volkswagen": too loose a likeness for an alias, but not worth two pages."""
-    if not _TWO_CONSONANTS.fullmatch(short.name) or short.aliases or long.entry.has(Trait.PLACE):
+    if short.key[:-1] != long.key[:-1] or short.aliases or long.entry.has(Trait.PLACE):
         return False
-    first, second = short.name[0], short.name[1]
-    is_one_word = long.is_name and len(long.tokens) == 1 and long.name.istitle()
-    return is_one_word and long.name[0] == first and second.lower() in long.name[1:]
+    letters, word = short.tokens[-1].text, long.tokens[-1]
+    if not _TWO_CONSONANTS.fullmatch(letters) or word.has_inner_capital:
+        return False
+    spelled = word.text.upper()
+    is_alike = long.is_name or len(long.tokens) > 1
+    return is_alike and spelled[0] == letters[0] and letters[1] in spelled[1:]
 
 
 def _is_mostly_inside(short: Candidate, long: Candidate) -> bool:

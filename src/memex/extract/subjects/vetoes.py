@@ -13,7 +13,9 @@ from memex.language.tokens import NOUNS
 from memex.markup.passages import BlockKind, Style
 
 _LONGEST_TITLE = 80
-_IDENTIFIER = re.compile(r"[_@=\\]|^www\.|^\w\w?\.\w$|^[\da-f]{7,}$|^v?\d[\d.]*$|^[a-z]\d*$")
+_IDENTIFIER = re.compile(
+    r"[_@=\\]|^(?:www|example)\.|^\w\w?\.\w$|^[\da-f]{7,}$|^v?\d[\d.]*$|^[a-z]\d*$"
+)
 _NOT_SENTENCES = (BlockKind.HEADING, BlockKind.CELL)
 _SURNAME = Trait.SURNAME | Trait.MOSTLY_SURNAME
 _PERSON_OR_PLACE = _SURNAME | Trait.PLACE | Trait.MOSTLY_GIVEN_NAME
@@ -74,7 +76,8 @@ def _is_eligible_name(candidate: Candidate) -> bool:
 def _is_everyday_acronym(candidate: Candidate) -> bool:
     """One that is a common noun in all but spelling ("a CPU", "SUVs"), or too short to know."""
     name, entry = candidate.name, candidate.entry
-    if not (name.isupper() and name.isalpha()) or entry.has(Trait.ORGANISATION | Trait.PLACE):
+    settled = Trait.ORGANISATION | (Trait.PLACE if len(name) > 2 else Trait.COUNTRY)
+    if not (name.isupper() and name.isalpha()) or entry.has(settled):
         return False
     is_counted = any(
         p.text.endswith("s") or (p.before().folded in ("a", "an") and p.after().tag not in NOUNS)
@@ -173,7 +176,8 @@ def _is_only_qualified(candidate: Candidate) -> bool:
     comparative = re.sub("y$", "i", word.removesuffix("e")) + "er"
     is_gradable = first.tag is Tag.ADJECTIVE and look_up(comparative).tag is Tag.ADJECTIVE
     is_praise = word.startswith(("top-", "best-", "well-", "most-"))
-    is_dwelt_on = candidate.is_in_title or len(candidate.phrases) >= 5
+    is_everyday = candidate.tokens[-1].entry.frequency > 4
+    is_dwelt_on = candidate.is_in_title or len(candidate.phrases) >= (8 if is_everyday else 5)
     return (is_gradable or is_praise) and not (is_dwelt_on or _is_explained(candidate))
 
 

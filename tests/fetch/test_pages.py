@@ -125,6 +125,13 @@ def test_structure_survives(read, server, page, html: str, markdown: str) -> Non
     assert markdown in read(server.serve("/post", page(html))).text
 
 
+def test_a_hover_card_does_not_run_into_its_link(read, server, page) -> None:
+    card = '<span class="hovercard"><a href="/more">Ada King</a> and her other stories</span>'
+    html = f'<p>The notes were written by <a href="/ada">Ada Lovelace</a>{card} in 1843.</p>'
+
+    assert "/ada) in 1843." in read(server.serve("/", page(body=html))).text
+
+
 def test_a_saved_page_keeps_no_link_that_would_point_into_the_memex(read, page) -> None:
     links = '<p>See <a href="../map.html">the map</a> or <a href="javascript:go()">go</a> now.</p>'
     Path("tides.html").write_text(page(links))

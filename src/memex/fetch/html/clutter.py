@@ -18,6 +18,7 @@ _BANNER = re.compile(
     r"(?:cookie|consent|gdpr)s?[-_]{0,2}(?:banner|bar|box|consent|dialog|law|modal|notice|popup)"
     r"|onetrust|didomi|cookiebot|qc-cmp"
 )
+_HOVER_CARD = re.compile(r"rollover|hover-?card|popover|tooltip")
 _PERMALINK_SIGNS = ("", "#", "¶", "§", "🔗", "\u200b")
 _DEFINITION_TAGS = ("dl", "dt", "dd")
 _WHITE_SPACE = re.compile(r"[ \t\n\r]+")
@@ -79,7 +80,14 @@ def _is_clutter(element: Element) -> bool:
     if is_overlay:
         # Some sites put the class on a wrapper, or show the article itself in a dialog.
         return next(element.iter("article", "main", "h1"), None) is None
-    return _EDIT_LINK in label or element.tag == "template"
+    return _EDIT_LINK in label or element.tag == "template" or _is_hover_card(element, label)
+
+
+def _is_hover_card(element: Element, label: str) -> bool:
+    """A box that pops up over a link in a sentence, and whose words would run into it."""
+    link = element.getprevious()
+    follows_link = link is not None and link.tag == "a" and not link.tail
+    return follows_link and element.tag == "span" and bool(_HOVER_CARD.search(label))
 
 
 def _is_permalink(link: Element) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from memex.language.lexicon import (
     LEXICON_PATH,
     Entry,
-    can_be_adjective,
+    Trait,
     can_be_noun,
     can_be_verb,
     is_common_word,
@@ -43,7 +43,11 @@ def test_function_words_include_contractions() -> None:
     ],
 )
 def test_parts_of_speech(word: str, noun: bool, verb: bool, adjective: bool) -> None:
-    assert (can_be_noun(word), can_be_verb(word), can_be_adjective(word)) == (noun, verb, adjective)
+    assert (can_be_noun(word), can_be_verb(word), look_up(word).has(Trait.ADJECTIVE)) == (
+        noun,
+        verb,
+        adjective,
+    )
 
 
 def test_roles_are_kinds_of_people_and_honorifics() -> None:

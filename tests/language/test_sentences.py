@@ -60,6 +60,7 @@ def test_english(text: str) -> None:
         "La marée monte deux fois par jour à Brest.",
         "El puerto de Vigo publica sus tablas cada año.",
         "Het water is in de haven van Rotterdam gestegen.",
+        "Centraal is een station. Het Rijksmuseum is een museum in Amsterdam.",
         "Pasang surut terjadi dua kali sehari di Jakarta.",
         "Приливы измеряют в Мурманске.",
         "潮汐表は毎年NOAAが発行する。",

@@ -156,10 +156,6 @@ def can_be_noun(word: str) -> bool:
     return look_up(word).has(Trait.NOUN)
 
 
-def can_be_adjective(word: str) -> bool:
-    return look_up(word).has(Trait.ADJECTIVE)
-
-
 def is_role(word: str) -> bool:
     """Whether it is an honorific, or a noun for a kind of person: "Dr.", "co-founder", "CEO"."""
     folded = fold(word).removesuffix(".")

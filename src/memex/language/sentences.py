@@ -65,6 +65,8 @@ def is_english(text: str) -> bool:
     english = sum(len(word) > 2 and is_function_word(word) for word in words)
     english += sum(word in ("of", "is", "to", "it", "by") for word in lower)
     unknown = sum(not (is_function_word(w) or look_up(w).has(Trait.COMMON)) for w in lower)
+    # Dutch has "is" too, so beside any foreign word it proves nothing.
+    english -= lower.count("is") if foreign else 0
     if english > foreign and english >= 0.05 * len(words):
         return True
     return foreign <= english + 0.1 * len(lower) and unknown <= 0.5 * len(lower)

@@ -2,11 +2,12 @@
 
 import argparse
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
 from fitting import fit
-from labels import Document, Entity, measure, prepare, read_records
+from labels import Document, measure, prepare, read_records
 
 from memex.extract.subjects.models import WEIGHTS_PATH, Model, Models, Worth
 from memex.extract.subjects.ranking import Ranked, rank, with_personhood
@@ -49,9 +50,9 @@ def fit_person(documents: list[Document]) -> Model:
 
 def fit_worth(documents: list[Document], person: Model) -> Worth:
     examples = [
-        (with_personhood(prospect, person), worth(document.entity(prospect)), document.is_technical)
+        (with_personhood(prospect, person), target, document.is_technical)
         for document in documents
-        for prospect in document.prospects
+        for prospect, target in zip(document.prospects, worths(document), strict=True)
     ]
     rows, targets, kinds = map(list, zip(*examples, strict=True))
 
@@ -71,9 +72,19 @@ def fit_genre(documents: list[Document]) -> Model:
     return fit(rows, targets, [1 + target for target in targets], ridge=1, trees=0, share=1)
 
 
-def worth(entity: Entity | None) -> float:
-    """An allowed page adds to precision only; a wanted one to recall too."""
-    return 0.0 if entity is None else 0.35 * entity["allow"] + 0.65 * entity["want"]
+def worths(document: Document) -> Iterator[float]:
+    """An allowed page adds to precision only; a wanted one to recall too.
+
+    Technical posts call one thing by several names, of which only the most used is worth a page.
+    """
+    seen: set[int] = set()
+    for prospect in document.prospects:
+        entity = document.entity(prospect)
+        is_synonym = document.is_technical and id(entity) in seen
+        seen.add(id(entity))
+        yield (
+            0.0 if entity is None or is_synonym else 0.35 * entity["allow"] + 0.65 * entity["want"]
+        )
 
 
 def rank_held_out(documents: list[Document]) -> Rankings:

@@ -46,6 +46,10 @@ class UntitledError(SourceError):
     """A text has no heading or sentence that could name it."""
 
 
+class ListError(MemexError):
+    """A reading list could not be read."""
+
+
 class DigestError(MemexError):
     """A digest is not JSON of the right shape."""
 

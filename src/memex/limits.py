@@ -15,6 +15,7 @@ class Limits:
     """Each field can be set by the environment variable `MEMEX_<FIELD>`."""
 
     max_download_mb: float = 50
+    max_list_mb: float = 200
     max_text_mb: float = 5
     max_redirects: int = 10
     fetch_timeout: float = 60

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from memex.model.source import Attachment
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
@@ -14,4 +16,5 @@ class Document:
     published: str | None = None
     tags: tuple[str, ...] = ()
     declares_paper: bool = False  # It carries the metadata that journals and archives publish.
+    attachment: Attachment | None = None
     warnings: tuple[str, ...] = ()

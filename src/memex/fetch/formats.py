@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from memex.decoding import decode
 from memex.errors import ThinContentError
-from memex.fetch.decoding import decode
 from memex.fetch.document import Document
 from memex.fetch.messages import PASTE_ADVICE
 from memex.fetch.plain import read_plain

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
+from memex.decoding import decode
 from memex.errors import SourceError
-from memex.fetch.decoding import decode
 from memex.fetch.messages import shown_address
 from memex.fetch.sizes import check_download_size, check_text_size
 from memex.limits import Limits

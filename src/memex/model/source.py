@@ -15,6 +15,14 @@ class SourceType(StrEnum):
     NOTE = "note"
 
 
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """An original that is not text."""
+
+    data: bytes
+    extension: str  # "pdf"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Source:
     """A source as Markdown with LF line ends. Its other fields are single lines of plain text."""
@@ -28,6 +36,7 @@ class Source:
     published: str | None = None  # YYYY-MM-DD
     tags: tuple[str, ...] = ()  # Those that a file declares in its own frontmatter.
     other_urls: tuple[str, ...] = ()  # Those that redirected to `origin`.
+    attachment: Attachment | None = None
     warnings: tuple[str, ...] = ()
 
 

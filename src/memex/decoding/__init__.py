@@ -4,8 +4,8 @@ import codecs
 import re
 import unicodedata
 
+from memex.decoding.legacy import guess_legacy_encoding
 from memex.errors import SourceError
-from memex.fetch.legacy_encodings import guess_legacy_encoding
 
 _SAMPLE = 65_536
 # UTF-32 comes first, since its little-endian mark starts with UTF-16's.

@@ -1,0 +1,18 @@
+"""Things that someone meant to read."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    url: str  # As the list has it, trackers and fragment included.
+    title: str | None = None
+    tags: tuple[str, ...] = ()  # Its own, then its folders, spelt as in the list.
+    added: str | None = None  # The UTC day, YYYY-MM-DD.
+    content: str | None = None  # The list's own copy of the page, as HTML or Markdown.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadingList:
+    entries: tuple[Entry, ...]
+    warnings: tuple[str, ...] = ()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +11,14 @@ NAMES = ["Harbour Bridge", "Lumen", "Mira Holt", "Holt"]
 
 def rows(table):
     return [tuple(line.strip().split(" / ")) for line in table.strip().splitlines()]
+
+
+def variants(table):
+    """The two sentences that each line such as "It closed in {1980|1984}." stands for."""
+    return [
+        tuple(re.sub(r"\{(.*)\|(.*)\}", choice, line.strip()) for choice in (r"\1", r"\2"))
+        for line in table.strip().splitlines()
+    ]
 
 
 CONFLICTS = rows("""
@@ -64,6 +74,37 @@ CONFLICTS = rows("""
     Lumen caches results. / Lumen never caches results.
     Lumen reported revenue of $3m in 2020. / Lumen reported revenue of $5m in 2020.
     Holt won the Nobel Prize. / Holt never won the Nobel Prize.
+    Lumen acquired Arden. / Lumen never acquired Arden.
+    Lumen was nationalised in 1947. / In 1951, Lumen was nationalised.
+    Lumen was taken over by Shell in 1990. / Lumen was taken over in 1990 by Exxon.
+    Apple bought Lumen in 2014. / Lumen was bought by Siemens in 2014.
+    Lumen is named after Ada Byron. / Lumen takes its name from Tom Reed.
+""") + variants("""
+    Lumen went public in {2004|2007}.
+    Lumen was open-sourced in {2015|2018}.
+    Lumen split from Arden in {1990|1993}.
+    Lumen merged with Arden in {1999|2003}.
+    Lumen was sold for $30 million in {2014|2015}.
+    Lumen was built in the {12th|14th} century.
+    Holt won the Turing Prize in {1998|2001}.
+    Holt became a professor in {1970|1975}.
+    Lumen was acquired for {$30|$50} million.
+    Lumen orbits its star every {12|30} days.
+    Lumen has a half-life of {12|30} years.
+    Lumen encodes {29|41} proteins.
+    Lumen took {six|nine} years to build.
+    Holt's machine summed {ten|twelve} waves.
+    Lumen is written in {Python|Java}.
+    Lumen is maintained by {Mozilla|Oracle}.
+    Lumen was forked from {Redis|Postgres} in 2016.
+    Lumen belongs to the {Flora|Themis} family.
+    Lumen was renamed {Arden|Belmont} in 1924.
+    Lumen is the capital of {Peru|Chile}.
+    Lumen is a subsidiary of {Toyota|Honda}.
+    Lumen is a town in {Peru|Chile}.
+    Lumen's largest city is {Arden|Belmont}.
+    Holt graduated from {Yale|Harvard} in 1972.
+    Holt died of cholera in {Paris|Vienna}.
 """)
 
 COMPATIBLE = rows("""
@@ -141,6 +182,43 @@ COMPATIBLE = rows("""
     Holt is 41 years old. / Holt is 43 years old.
     Lumen (version 2) has 4 modes. / Lumen (version 3) has 6 modes.
     Holt played on Sunday. / Holt did not play on Sunday.
+    Lumen sold Arden to Belmont in 2010. / Belmont sold Arden to Lumen in 2014.
+    Lumen's output rose by 3 tonnes in 2020. / Lumen's output rose to 9 tonnes in 2020.
+""") + variants("""
+    Lumen erupted in {1902|1929}.
+    Lumen reopened in {1946|1972}.
+    Lumen grew in {2019|2020}.
+    Lumen was valued at $3m in {2019|2020}.
+    Lumen nearly went bankrupt in {2008|2011}.
+    Reed said Lumen went bankrupt in {2008|2011}.
+    Holt won in {1990|1995}.
+    Holt won gold in {2008|2012}.
+    Holt won the World Cup in {1990|1994}.
+    Holt finished third in {2019|2020}.
+    Holt collaborated with Reed in {1990|1995}.
+    Holt's son was knighted in {1840|1843}.
+    Lumen shares rose {2|3}%.
+    Lumen is drawn on sheet {3|4}.
+    Lumen returns {404|500} on failure.
+    Lumen supports {32|64}-bit systems.
+    Lumen has a {64|128} GB version.
+    Lumen expects to ship {2|3} million phones.
+    Holt spent {$20|$40} on lunch.
+    Holt napped for {20|40} minutes.
+    Lumen acquired {Arden|Belmont} in 2014.
+    Lumen was sued by {Sony|Intel} in 2018.
+    Lumen was ruled by {Spain|France}.
+    Lumen was co-written by {Ada Byron|Tom Reed}.
+    Lumen is also written in {Rust|Go}.
+    Lumen is sold in {France|Spain}.
+    Lumen is packaged in {Debian|Fedora}.
+    Lumen was launched in {India|Japan} in 2019.
+    Lumen binds to {CD4|CCR5}.
+    Lumen is the currency of {France|Spain}.
+    Lumen is the largest city of {Peru|South America}.
+    Holt is the author of {Arden|Belmont}.
+    Holt moved to {Paris|Rome}.
+    Holt moved to {Paris|France} in 1920.
 """)
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 ORDINAL = "ordinal"
 COUNT = "count"
+SHARE = "share"
+TIME = "time"
 CURRENCIES = ("dollars", "euros", "pounds")
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -30,8 +32,8 @@ _UNITS_BY_DIMENSION: dict[str, dict[str, float]] = {
         "yard": 0.9144, "mi mile": 1609.344,
     },
     "mass": {"gram": 0.001, "kg kilogram kilo": 1, "lb": 0.4536, "tonne": 1000},
-    "time": {"minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "year": 31_557_600},
-    "share": {"% percent": 1},
+    TIME: {"minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "year": 31_557_600},
+    SHARE: {"% percent": 1},
     "dollars": {"$ dollar": 1},
     "euros": {"€ euro": 1},
     "pounds": {"£ pound": 1},

@@ -1,25 +1,35 @@
 """The clauses that a sentence asserts, each with its subject, verb and phrases."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from memex.language.conflicts.statements import SUBORDINATORS, read_statements
 from memex.language.conflicts.terms import Kind, Term, Terms
-from memex.language.conflicts.verbs import BE, NEGATIONS, is_adverb, is_verb, verb_group_length
+from memex.language.conflicts.verbs import (
+    BE,
+    NEGATIONS,
+    UNCHANGED_IN_PAST,
+    is_adverb,
+    is_verb,
+    verb_group_length,
+)
 from memex.language.conflicts.vocabulary import KINDS_OF_THING
 from memex.language.conflicts.words import stem
 from memex.language.lexicon import PREPOSITIONS, Tag
 
 # With one of these, a sentence supposes, asks, reports or judges rather than asserts.
 _UNASSERTED = frozenset(
-    """? if unless whether suppose supposing assuming imagine say says said saying told tells claim
+    """if unless whether suppose supposing assuming imagine say says said saying told tells claim
     claims claimed according argue argues argued believe believes believed think thinks thought
     feel feels felt insist insists insisted allege alleges alleged allegedly reportedly supposedly
     rumoured rumored denies denied suggests suggested perhaps maybe probably possibly opinion
-    myth legend false falsely wrongly mistakenly untrue i my you your either example""".split()
+    myth legend false falsely wrongly mistakenly untrue I my you your either example""".split()
 )
+_WORD = re.compile(r"[\w-]+")
 _HEDGING_MODALS = frozenset("could may might must shall should would ought".split())
-_PAST_FORMS = frozenset("was were did had cost".split())
+_PAST_FORMS = UNCHANGED_IN_PAST | {"was", "were", "did", "had"}
 _SERVE = stem("serve")
 
 
@@ -31,32 +41,32 @@ class Phrase:
     terms: Terms
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Clause:
     subject: Terms
     verb_group: Terms  # "was not officially opened"
     phrases: tuple[Phrase, ...]
     tail: Terms  # A clause that hangs on this one: "when it rains".
 
-    @property
+    @cached_property
     def verb(self) -> str:
         main = next(term for term in reversed(self.verb_group) if not is_adverb(term))
         return BE if main.key == _SERVE and self.governed_by("as") else main.key
 
-    @property
+    @cached_property
     def adverbs(self) -> Terms:
         return tuple(t for t in self.verb_group if is_adverb(t) and t.text not in NEGATIONS)
 
-    @property
+    @cached_property
     def is_negated(self) -> bool:
         return any(term.text in NEGATIONS for term in self.verb_group)
 
-    @property
+    @cached_property
     def is_passive(self) -> bool:
         verbs = [term for term in self.verb_group if not is_adverb(term)]
         return len(verbs) > 1 and verbs[-2].key == BE and verbs[-1].tag is not Tag.GERUND
 
-    @property
+    @cached_property
     def tense(self) -> str:
         first = next(term for term in self.verb_group if not is_adverb(term))
         if first.text in ("can", "will"):
@@ -64,7 +74,7 @@ class Clause:
         is_past = first.text in _PAST_FORMS or first.tag is Tag.PAST
         return "past" if is_past else "present"
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
         """All but its verbs and prepositions."""
         governed = (term for phrase in self.phrases for term in phrase.terms)
@@ -74,9 +84,14 @@ class Clause:
         return next((p.terms for p in self.phrases if p.preposition == preposition), ())
 
 
+def is_asserted(sentence: str) -> bool:
+    words = _WORD.findall(sentence)
+    # Within a sentence, a capital marks a name: "John Legend".
+    openers = [word.lower() for word in words[:1]]
+    return "?" not in sentence and _UNASSERTED.isdisjoint(words + openers)
+
+
 def read_clauses(terms: list[Term]) -> Iterator[Clause]:
-    if any(term.text in _UNASSERTED for term in terms):
-        return
     for subject, predicate, setting in read_statements(terms):
         length = verb_group_length(predicate)
         group = predicate[:length]
@@ -103,7 +118,8 @@ def _phrases(words: Terms) -> tuple[tuple[Phrase, ...], Terms]:
         if (term.text in SUBORDINATORS and not is_role) or (index and _opens_clause(term)):
             tail = words[index:]
             break
-        if term.kind is Kind.FUNCTION and term.text in PREPOSITIONS and term.text != "of":
+        is_within_noun = term.text == "of" and index > 0
+        if term.kind is Kind.FUNCTION and term.text in PREPOSITIONS and not is_within_noun:
             phrases.append(Phrase(term.text, ()))
         else:
             phrases[-1] = Phrase(phrases[-1].preposition, (*phrases[-1].terms, term))

@@ -14,6 +14,7 @@ _DATE = re.compile(
     | (?:(?P<day_first>[0-3]?\d)(?:st|nd|rd|th)?\ (?:of\ )?)?(?P<month>{_MONTH})
       (?:\ (?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b)?(?:(?:,|\ of)?\ (?P<its_year>{_YEAR}))?
     | (?:the\ )?(?:(?:early|mid|late)[ -])?(?P<decade>{_YEAR})['’]?s
+    | the\ (?:(?:early|mid|late)[ -])?(?P<century>1\d|2[01]|[2-9])(?:st|nd|rd|th)\ century
     | (?P<rough>(?:about|around|circa|ca?\.)\ )?(?:(?:early|mid|late)[ -])?(?P<year>{_YEAR})
       (?:(?:\ ?[-–/]\ ?|\ or\ )(?P<last>{_YEAR}|\d\d))?
     )(?![\w%]|[.,]\d)""",
@@ -59,6 +60,9 @@ def _date(match: re.Match[str]) -> Date:
     if match["month"]:
         year, day = int(match["its_year"] or 0), int(match["day"] or match["day_first"] or 0)
         return Date(year, year, _MONTHS.index(match["month"][:3].lower()) + 1, day)
+    if match["century"]:
+        last_year = 100 * int(match["century"])
+        return Date(last_year - 100, last_year)
     if match["decade"]:
         year = int(match["decade"])
         return Date(year, year + (9 if year % 100 else 99))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from memex.language.lexicon import can_be_noun
 
@@ -15,9 +16,12 @@ class Entity:
         longest_first = sorted(plain, key=len, reverse=True)
         full_names = [_with_middle_names(name) for name in plain if _has_surname(name, plain)]
         self._named = _whole_words([*full_names, *map(re.escape, longest_first)])
-        heads = {name.split()[-1].lower() for name in plain if " of " not in name}
-        nouns = [re.escape(head) for head in heads if can_be_noun(head)]
-        self._described = _whole_words([rf"the (?-i:{noun})(?! of\b)" for noun in nouns])
+        self._heads = {name.split()[-1].lower() for name in plain if " of " not in name}
+
+    @cached_property
+    def _described(self) -> re.Pattern[str]:
+        nouns = [re.escape(head) for head in self._heads if can_be_noun(head)]
+        return _whole_words([rf"the (?-i:{noun})(?! of\b)" for noun in nouns])
 
     def mentions(self, sentence: str) -> list[tuple[int, int]]:
         """Its names, or failing those "the bridge" for a bridge, or an opening "It"."""

@@ -18,6 +18,8 @@ from memex.language.conflicts.parts import (
     names_in,
     needs_context,
 )
+from memex.language.conflicts.repetition import is_label, is_one_of_several, is_running, may_recur
+from memex.language.conflicts.slots import name_slots
 from memex.language.conflicts.terms import ENTITY_KEY, Kind, Term
 from memex.language.conflicts.verbs import BE, HAVE
 from memex.language.conflicts.words import stems_in
@@ -51,11 +53,15 @@ def facts_of(clause: Clause) -> Iterator[Fact]:
         return
     for single in _one_for_each_object(clause):
         yield from _truth(single)
-    if not clause.is_negated:
-        yield from _event(clause)
-        yield from _holder(clause)
+    if clause.is_negated:
+        return
+    yield from _origin(clause)
+    yield from _holder(clause)
+    yield from _rank(clause)
+    if not is_one_of_several(clause):
+        yield from _date(clause)
         yield from _measure(clause)
-        yield from _rank(clause)
+        yield from _names(clause)
 
 
 def _is_about_entity(clause: Clause) -> bool:
@@ -80,7 +86,7 @@ def _truth(clause: Clause) -> Iterator[Fact]:
     agent, theme = agent_and_theme(clause)
     complement = [term for term in terms if term not in clause.subject]
     is_lasting = clause.tense in ("present", "can") or clause.verb in vocabulary.LASTING
-    is_particular = any(term.is_named for term in complement) and clause.verb in vocabulary.ONE_OFF
+    is_particular = any(term.is_named for term in complement) and not may_recur(clause)
     if not (is_lasting or is_particular) or clause.verb_group[-1].tag is Tag.GERUND:
         return
     has_none = bool(theme) and theme[0].text == "no"
@@ -90,41 +96,83 @@ def _truth(clause: Clause) -> Iterator[Fact]:
         yield _topic(question, terms, clause.verb), Truth(clause.is_negated == has_none)
 
 
-def _event(clause: Clause) -> Iterator[Fact]:
-    """When, where and by whom something happened that happens to a thing only once."""
+def _origin(clause: Clause) -> Iterator[Fact]:
+    """When, where and by whom a thing was made or ended, whatever else the clause adds."""
     verb = clause.verb
     agent, theme = agent_and_theme(clause)
-    if not _happens_once(clause):
+    is_undergone = bool(agent) or clause.is_passive or verb not in vocabulary.MADE
+    if clause.tense == "can" or not is_undergone or not is_definite(theme):
         return
     others = [p for p in clause.phrases if p.preposition not in ("", "by") and not date_in(p)]
     scope = [*theme, *clause.adverbs]
     if verb not in vocabulary.ONCE_ANYWHERE:
-        # A film is released in one country, then in another.
-        scope += [term for p in others if "cost" not in keys_of(p.terms) for term in p.terms]
+        scope += [term for phrase in others for term in phrase.terms]
     is_done_to_entity = ENTITY_KEY in keys_of(theme)
-    if not is_done_to_entity:
-        scope += agent
     dates = [date for phrase in clause.phrases if (date := date_in(phrase))]
-    is_dated = len(dates) == 1 and (dates[0].first_year or verb in vocabulary.ONCE_ANYWHERE)
-    if is_dated and verb in vocabulary.DATED and clause.tense != "present":
-        yield _topic(("when", clause.tense), scope, verb), dates[0]
+    if len(dates) == 1 and verb in vocabulary.ONCE_ANYWHERE and clause.tense != "present":
+        told_of = scope if is_done_to_entity else [*scope, *agent]
+        if ENTITY_KEY in keys_of(agent + theme):
+            yield _topic(("when", clause.tense), told_of, verb), dates[0]
+    if not is_done_to_entity:
+        return
     makers = frozenset(names_in(agent))
-    if makers and verb in vocabulary.MADE and is_done_to_entity and not clause.governed_by("with"):
+    if makers and verb in vocabulary.MADE and not clause.governed_by("with"):
         # "Tom Reed founded Lumen" is said of any one of its founders.
         may_be_partial = verb in vocabulary.SHARED and not clause.is_passive
         yield _topic(("who",), scope, verb), Parties(makers, may_be_partial)
     places = [names for p in others if p.preposition == "in" and (names := names_in(p.terms))]
     has_moved = verb in vocabulary.SEATED and clause.tense != "present"
-    if places and verb in vocabulary.PLACED and is_done_to_entity and not has_moved:
+    if places and verb in vocabulary.PLACED and not has_moved:
         yield _topic(("where",), [*theme, *clause.adverbs], verb), Place(tuple(places[0]))
 
 
-def _happens_once(clause: Clause) -> bool:
+def _date(clause: Clause) -> Iterator[Fact]:
+    """When something happened, unless it can happen again."""
+    dated = [(phrase, date) for phrase in clause.phrases if (date := date_in(phrase))]
+    if len(dated) != 1 or clause.tense != "past" or may_recur(clause):
+        return
+    phrase, date = dated[0]
+    if not date.first_year or not is_definite(clause.subject):
+        return
+    others = [p for p in clause.phrases if p is not phrase and not _is_price(p)]
+    if any(map(_gives_figure, others)):
+        return  # The date says which year's figure it is.
     agent, theme = agent_and_theme(clause)
-    if clause.verb not in vocabulary.ONE_OFF or clause.tense == "can":
-        return False
-    is_undergone = bool(agent) or clause.is_passive or clause.verb in vocabulary.INTRANSITIVE
-    return is_undergone and is_definite(theme) and ENTITY_KEY in keys_of(agent + theme)
+    # All else counts, since a film is released in one country and then in another.
+    scope = [*theme, *clause.adverbs, *clause.tail]
+    scope += [term for p in others if p.preposition not in ("", "by") for term in p.terms]
+    if clause.verb not in vocabulary.MADE or ENTITY_KEY not in keys_of(theme):
+        scope += agent
+    if ENTITY_KEY in keys_of(scope):
+        links = sorted({p.preposition for p in others} - {"", "by"})
+        yield _topic(("when", _role_of_entity(clause), *links), scope, clause.verb), date
+
+
+def _gives_figure(phrase: Phrase) -> bool:
+    """True of "40 looms" and of a bare "third", but not of "the third loom"."""
+    figures = [term for term in phrase.terms if term.kind is Kind.AMOUNT]
+    return any(not is_ordinal(term) or term is phrase.terms[-1] for term in figures)
+
+
+def _is_price(phrase: Phrase) -> bool:
+    values = [term.value for term in phrase.terms]
+    is_money = any(isinstance(value, Amount) and value.dimension in CURRENCIES for value in values)
+    return is_money and (phrase.preposition == "for" or "cost" in keys_of(phrase.terms))
+
+
+def _role_of_entity(clause: Clause) -> str:
+    """Keeps "Lumen bought Arden" apart from "Arden bought Lumen"."""
+    agent, _ = agent_and_theme(clause)
+    return "agent" if ENTITY_KEY in keys_of(agent) else "theme"
+
+
+def _names(clause: Clause) -> Iterator[Fact]:
+    """A name, with all the other words of the clause as its topic."""
+    for slot in name_slots(clause):
+        rest = [term for term in clause.terms if term not in slot.terms]
+        links = sorted({phrase.preposition for phrase in clause.phrases} - {"", "by"})
+        question = ("which", slot.link, clause.tense, _role_of_entity(clause), *links)
+        yield _topic(question, rest, clause.verb), slot.value
 
 
 def _holder(clause: Clause) -> Iterator[Fact]:
@@ -147,30 +195,19 @@ def _measure(clause: Clause) -> Iterator[Fact]:
     amounts = [term for term in terms if isinstance(term.value, Amount) and not is_ordinal(term)]
     if len(amounts) != 1 or amounts[0] in clause.subject + clause.tail or amounts[0].text == "one":
         return
-    if ENTITY_KEY not in keys_of(clause.subject) or needs_context(terms):
-        return
     amount, verb = amounts[0].value, clause.verb
     assert isinstance(amount, Amount)
+    phrase = next(phrase for phrase in clause.phrases if amounts[0] in phrase.terms)
+    if is_label(clause, phrase, amounts[0]) or is_running(clause, amount):
+        return
     rest = [term for term in terms if term is not amounts[0]]
-    is_dated = any(term.kind is Kind.DATE for term in terms)
-    is_once = verb in vocabulary.ONCE_ANYWHERE and _happens_once(clause)
-    if is_once or _is_settled(clause, amount, is_dated=is_dated):
-        verbs = [] if verb in vocabulary.EMPTY_VERBS else [verb]
-        question = ("how much", amount.dimension, "" if is_dated else clause.tense)
-        yield _topic(question, rest, *verbs), amount
-
-
-def _is_settled(clause: Clause, amount: Amount, *, is_dated: bool) -> bool:
-    """Whether the figure stays put, unlike a price, a score or a count of the dead."""
-    keys, verb = keys_of(clause.terms), clause.verb
-    if keys & vocabulary.RUNNING or (amount.dimension == "time" and verb in (BE, HAVE)):
-        return False
-    if is_dated:
-        return verb in vocabulary.MEASURING | vocabulary.TOTALLING
-    if clause.tense == "past" and amount.dimension not in ("length", "mass"):
-        return verb in vocabulary.FINAL and not keys & vocabulary.HEADCOUNTS
-    is_price = amount.dimension in CURRENCIES
-    return verb in vocabulary.MEASURING and not is_price
+    tense = "" if any(term.kind is Kind.DATE for term in terms) else clause.tense
+    question = ("how much", amount.dimension, tense)
+    if verb in vocabulary.EMPTY_VERBS:
+        yield _topic(question, rest), amount
+    else:
+        # To rise by 3 is not to rise to 3.
+        yield _topic((*question, phrase.preposition), rest, verb), amount
 
 
 def _rank(clause: Clause) -> Iterator[Fact]:
@@ -195,4 +232,4 @@ def _topic(question: tuple[str, ...], terms: Sequence[Term], *verbs: str) -> Top
     keys = keys_of(terms) | (set(verbs) - {BE, HAVE})
     words = {term.key for term in terms if term.kind is Kind.WORD and term.key.isalpha()}
     names = " ".join(term.key for term in terms if term.kind is Kind.NAME and term.key.isalpha())
-    return Topic(question, keys, keys & {*words, *verbs} | stems_in(names))
+    return Topic(question, keys, keys & {*words, *filter(str.isalpha, verbs)} | stems_in(names))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from memex.language.conflicts.clauses import read_clauses
+from memex.language.conflicts.clauses import is_asserted, read_clauses
 from memex.language.conflicts.entity import Entity
 from memex.language.conflicts.facts import Fact, Topic, Value, facts_of
 from memex.language.conflicts.rewording import plain
@@ -25,17 +25,13 @@ def find_conflicts(
     The pairs come in the order of `newer`, and no sentence is in two of them.
     """
     entity = Entity(names)
-    held = _stated(_readable(older), entity) if newer else {}
-    if not held:
-        return []
-    # Parsing is the cost, and most sentences lack a word of every topic that is held.
-    cues = {topic.cues for topic in held}
-    worth_reading = {
-        index: text for index, text in _readable(newer).items() if _has_any(cues, text)
-    }
+    if len(older) <= len(newer):
+        held, offered = _read_in_turn(older, newer, entity)
+    else:
+        offered, held = _read_in_turn(newer, older, entity)
     disputes = [
         (new_index, old_index)
-        for topic, values in _stated(worth_reading, entity).items()
+        for topic, values in offered.items()
         for old_index, new_index in _disputes(held.get(topic, {}), values)
     ]
     pairs: dict[int, int] = {}
@@ -45,6 +41,18 @@ def find_conflicts(
             pairs[old_index] = new_index
             paired.add(new_index)
     return list(pairs.items())
+
+
+def _read_in_turn(
+    fewer: Sequence[str], more: Sequence[str], entity: Entity
+) -> tuple[_Stated, _Stated]:
+    """Parsing is the cost, and most of `more` lack a word of every topic that `fewer` state."""
+    stated = _stated(_readable(fewer), entity)
+    if not stated:
+        return {}, {}
+    cues = {topic.cues for topic in stated}
+    worth_reading = {index: text for index, text in _readable(more).items() if _has_any(cues, text)}
+    return stated, _stated(worth_reading, entity)
 
 
 def _readable(sentences: Sequence[str]) -> dict[int, str]:
@@ -65,9 +73,10 @@ def _stated(sentences: dict[int, str], entity: Entity) -> _Stated:
 
 
 def _read(sentence: str, entity: Entity) -> set[Fact]:
-    if not entity.mentions(sentence):
+    mentions = entity.mentions(sentence)
+    if not mentions or not is_asserted(sentence):
         return set()
-    clauses = read_clauses(read_terms(sentence, entity))
+    clauses = read_clauses(read_terms(sentence, mentions))
     return {fact for clause in clauses for fact in facts_of(clause)}
 
 

@@ -56,12 +56,25 @@ class Place:
         return scale is not None and scale == _scale(other.names[0])
 
 
+def is_place_name(name: Name) -> bool:
+    return _is_region(name) or _scale(name) is not None
+
+
+def is_country(name: Name) -> bool:
+    return _scale(name) is Trait.COUNTRY
+
+
+def _is_region(place: Name) -> bool:
+    written = " ".join(place)
+    return written in _REGIONS or written.endswith(_REGION_ENDINGS)
+
+
 def _scale(place: Name) -> Trait | None:
     """Whether it is a country or a town, if that is known."""
-    written = " ".join(place)
-    if written in _REGIONS or written.endswith(_REGION_ENDINGS):
+    if _is_region(place):
         return None
-    return next((t for t in (Trait.COUNTRY, Trait.PLACE) if look_up(written).has(t)), None)
+    entry = look_up(" ".join(place))
+    return next((trait for trait in (Trait.COUNTRY, Trait.PLACE) if entry.has(trait)), None)
 
 
 def _may_work_for(people: frozenset[Name], bodies: frozenset[Name]) -> bool:

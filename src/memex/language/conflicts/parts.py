@@ -31,7 +31,7 @@ def is_definite(theme: Terms) -> bool:
     content = [term for term in theme if term.text not in vocabulary.FILLERS]
     if needs_context(theme):
         return False
-    if all(term.is_named for term in content) or any(map(is_ordinal, content)):
+    if all(term.is_named for term in content) or any(map(is_ordinal, content[:-1])):
         return bool(content)
     is_one_phrase = all(term.kind is not Kind.FUNCTION for term in theme[1:])
     return content[-1].kind is Kind.ENTITY and is_one_phrase
@@ -47,8 +47,12 @@ def needs_context(terms: Terms) -> bool:
     )
 
 
+def dates_of(terms: Terms) -> list[Date]:
+    return [term.value for term in terms if isinstance(term.value, Date)]
+
+
 def date_in(phrase: Phrase) -> Date | None:
-    dates = [term.value for term in phrase.terms if isinstance(term.value, Date)]
+    dates = dates_of(phrase.terms)
     if phrase.preposition not in ("in", "on", "") or len(dates) != 1:
         return None
     stands_alone = len(phrase.terms) == 1 or phrase.terms[1].text in (",", ".", ";")

@@ -18,6 +18,9 @@ _REWORDINGS = [
         (r"\bpassed away\b", "died"),
         (r"\bcame out\b(?= [io]n )", "was released"),
         (r"\b(novel|novella|book|poem|play|essay|memoir) by\b", r"\1 written by"),
+        (r"\bnamed (?:after|in honou?r of)\b", "named for"),
+        (r"\b(?:takes|took|gets|got) (?:its|his|her) name from\b", "is named for"),
+        (r"\bis named for\b", "was named for"),
         (r" ,", ","),
     ]
 ]

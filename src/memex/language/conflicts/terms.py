@@ -6,7 +6,6 @@ from enum import Enum, auto
 
 from memex.language.conflicts.amounts import COUNT, Amount, find_amounts
 from memex.language.conflicts.dates import Date, find_dates
-from memex.language.conflicts.entity import Entity
 from memex.language.conflicts.vocabulary import WEEKDAYS
 from memex.language.conflicts.words import stem
 from memex.language.lexicon import HONORIFICS, Entry, Tag, Trait, fold, is_role
@@ -49,16 +48,18 @@ _Piece = tuple[Token, Kind | None, Date | Amount | None]
 _Finder = Callable[[str, int, int], Iterator[tuple[int, int, Date | Amount]]]
 
 
-def read_terms(text: str, entity: Entity) -> list[Term]:
+def read_terms(text: str, mentions: list[tuple[int, int]]) -> list[Term]:
     pieces: list[_Piece] = []
     position = 0
-    for start, end in entity.mentions(text):
+    for start, end in mentions:
         pieces += _pieces(text, position, start, (find_dates, find_amounts))
         pieces.append((_whole(text, start, end, Tag.NAME), Kind.ENTITY, None))
         position = end
     pieces += _pieces(text, position, len(text), (find_dates, find_amounts))
     for index, (token, kind, _) in enumerate(pieces):
-        if kind is None and _is_name(token, opens_sentence=index == 0):
+        if kind is None and _is_name(
+            token, opens_sentence=index == 0 and not _acts_on_entity(pieces)
+        ):
             token.tag = Tag.NAME
             pieces[index] = token, Kind.NAME, None
     settle_tags([token for token, _, _ in pieces])
@@ -80,6 +81,12 @@ def _pieces(text: str, start: int, end: int, finders: tuple[_Finder, ...]) -> It
 
 def _whole(text: str, start: int, end: int, tag: Tag) -> Token:
     return Token(text[start:end], start, end, text[start:end].lower(), Entry(), tag)
+
+
+def _acts_on_entity(pieces: list[_Piece]) -> bool:
+    """Whether it opens like "Apple bought Lumen", where a bare noun can only be a name."""
+    tags = [token.tag for token, _, _ in pieces[:2]]
+    return tags == [Tag.NOUN, Tag.PAST] and len(pieces) > 2 and pieces[2][1] is Kind.ENTITY
 
 
 def _is_name(token: Token, *, opens_sentence: bool) -> bool:

@@ -7,6 +7,7 @@ from memex.language.lexicon import AUXILIARIES, Tag, can_be_verb
 BE = stem("be")
 HAVE = stem("have")
 NEGATIONS = frozenset({"not", "never"})
+UNCHANGED_IN_PAST = frozenset("cost split shut quit set".split())
 
 _ADVERBS = NEGATIONS | set("also still first only just now then later already ever once".split())
 _FINITE = (Tag.PAST, Tag.THIRD_PERSON, Tag.VERB)
@@ -55,7 +56,7 @@ def _mistagged_verb_position(words: Terms) -> int | None:
 
 
 def _may_be_verb(term: Term) -> bool:
-    is_inflected = term.tag is Tag.PLURAL or term.text == "cost"
+    is_inflected = term.tag is Tag.PLURAL or term.text in UNCHANGED_IN_PAST
     return term.kind is Kind.WORD and is_inflected and can_be_verb(term.text)
 
 
@@ -65,5 +66,6 @@ def _is_main_verb(term: Term, auxiliary: Term | None) -> bool:
     if auxiliary is None:
         return term.tag in _FINITE or _may_be_verb(term)
     if auxiliary.key in (BE, HAVE):
-        return term.tag in (Tag.PAST, Tag.GERUND) or term.text.endswith("ed")
+        is_participle = term.text.endswith("ed") or term.text in UNCHANGED_IN_PAST
+        return is_participle or term.tag in (Tag.PAST, Tag.GERUND)
     return can_be_verb(term.text)

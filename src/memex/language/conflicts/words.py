@@ -16,6 +16,8 @@ _SAME_MEANING = """
     sink sank sunk, sell sold, buy bought, stand stood, become became, go went gone, eat ate eaten,
     fly flew flown, speak spoke spoken, know knew known, draw drew drawn, lead led, meet met,
     founded established, complete completed finished, die died dies,
+    use used using, sue sued, grow grew grown, rise rose risen, fall fell fallen, get got,
+    send sent, pay paid, lose lost, come came, see saw seen, teach taught, fight fought,
     based headquartered,
     length long, height tall high, width wide, depth deep, weight weigh weighs weighed,
     thickness thick, population inhabitants residents, employee employees employs employed staff,

@@ -65,6 +65,8 @@ def measure(root: Path) -> dict[str, object]:
     grown = [text for text in pages.values() if "\nstatus: stub\n" not in text]
     subjects = [text for text in grown if "\ntype: source\n" not in text]
     sharing = [text for text in grown if openings[opening(text)] > 1]
+    grown_openings = Counter(map(opening, grown))
+    among_grown = sum(count for count in grown_openings.values() if count > 1)
     rows = re.findall(r"(?m)^- \[REF:mx-[cp]\S+ \| .*\] — (.*) \(", index.partition("## Stubs")[0])
     inbound = Counter(slug for kind, slug, _ in links if kind != "source")
     return {
@@ -73,8 +75,9 @@ def measure(root: Path) -> dict[str, object]:
         "index_headings": index.count("\n## "),
         "links_showing_one_lowercase_word": round(one_word / len(links), 3),
         "the_same_among_links_to_subjects": round(one_word / len(to_subjects), 3),
-        "non_stubs_sharing_an_opening": round(len(sharing) / len(grown), 3),
-        "the_same_among_subjects": round(len(set(sharing) & set(subjects)) / len(subjects), 3),
+        "non_stubs_sharing_an_opening": round(among_grown / len(grown), 3),
+        "the_same_counting_stubs_as_sharers": round(len(sharing) / len(grown), 3),
+        "that_among_subjects": round(len(set(sharing) & set(subjects)) / len(subjects), 3),
         "non_stub_subjects_defined": round(
             sum(not r.startswith("in ") for r in rows) / len(rows), 3
         ),

@@ -44,7 +44,7 @@ def summarise(
         bonus = 1.2 / (1 + opening.index(sentence) / 1.5) + 0.4 * bool(
             _STATES_ITS_AIM.search(sentence.text)
         )
-        return merit(sentence) + bonus - 0.5 * is_taken(sentence)
+        return merit(sentence) + bonus - 0.7 * is_taken(sentence)
 
     ranked = sorted(opening, key=as_summary, reverse=True)
     summary = ranked[:1]

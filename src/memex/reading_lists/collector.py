@@ -1,0 +1,130 @@
+"""Gathers what the readers find into one entry for each URL, and a few warnings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from memex.model.reading_list import Entry, ReadingList
+from memex.reading_lists.addresses import web_address
+from memex.reading_lists.dates import Days, DayUnknownError, day_order, possible_days
+from memex.text import counted, one_line, shorten
+
+Folders = tuple[str, ...]
+
+_MOST_WARNINGS = 20
+_MOST_FOLDER_LEVELS = 100  # Every entry repeats its folders, so depth must have an end.
+_LONGEST_STAND_IN = 1000
+# What wallabag stores after a failed download, and how a feed ends a mere teaser.
+_STAND_IN = re.compile(
+    r"wallabag can.{1,6}t retrieve|doc\.wallabag\.org|unable to retrieve (?:readable|full-text)"
+    r"|(?:\[(?:…|\.\.\.|&#8230;|&hellip;)\]|(?:read more|continue reading)[^<]{0,200}</a>)"
+    r"(?:\s|</\w+>)*$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(slots=True)
+class _Draft:
+    title: str | None = None
+    tags: dict[str, None] = field(default_factory=dict)
+    dates: list[tuple[str, Days]] = field(default_factory=list)
+    content: str | None = None
+
+
+class Collector:
+    def __init__(self, name: str, base: str | None) -> None:
+        self.name = name  # Of the file being read, which in an archive is the member.
+        self.base = base
+        self.links = 0
+        self._list_name = name
+        self._drafts: dict[str, _Draft] = {}
+        self._warnings: list[str] = []
+        self._left_out: Counter[str] = Counter()
+        self._lost_dates: dict[str, list[str]] = {}
+
+    def add(
+        self,
+        url: str,
+        title: str = "",
+        tags: Iterable[str] = (),
+        date: str = "",
+        content: str = "",
+    ) -> None:
+        address = web_address(url)
+        if address is None:
+            self.leave_out("with no http or https address")
+            return
+        self.links += 1
+        draft = self._drafts.setdefault(address, _Draft())
+        title = one_line(title)
+        if title and title not in (address, url.strip()):
+            draft.title = draft.title or title
+        draft.tags.update(dict.fromkeys(filter(None, map(one_line, tags))))
+        draft.content = draft.content or (content if _is_an_article(content) else None)
+        try:
+            if days := possible_days(date):
+                draft.dates.append((date, days))
+        except DayUnknownError as error:
+            self._lose_date(str(error), date)
+
+    def leave_out(self, reason: str) -> None:
+        self._left_out[reason] += 1
+
+    def warn(self, message: str) -> None:
+        self._warnings.append(message)
+
+    def warn_at(self, line: int, problem: str) -> None:
+        self.warn(f"{self.name}, line {line}: {problem}")
+
+    def reading_list(self) -> ReadingList:
+        order = day_order(days for draft in self._drafts.values() for _, days in draft.dates)
+        entries = tuple(
+            Entry(
+                url=url,
+                title=draft.title,
+                tags=tuple(draft.tags),
+                added=self._earliest(draft, order),
+                content=draft.content,
+            )
+            for url, draft in self._drafts.items()
+        )
+        return ReadingList(entries=entries, warnings=tuple(self._all_warnings()))
+
+    def _earliest(self, draft: _Draft, order: str | None) -> str | None:
+        settled: list[str] = []
+        for date, days in draft.dates:
+            if len(set(days.values())) == 1:
+                settled.extend(days.values())
+            elif order:
+                settled.append(days[order])
+            else:
+                self._lose_date("with day and month in an unknown order", date)
+        return min(settled, default=None)
+
+    def _lose_date(self, reason: str, date: str) -> None:
+        self._lost_dates.setdefault(reason, []).append(date)
+
+    def _all_warnings(self) -> Iterable[str]:
+        name = self._list_name
+        yield from self._warnings[:_MOST_WARNINGS]
+        if more := len(self._warnings[_MOST_WARNINGS:]):
+            yield f"{name} has {counted(more, 'more problem')}."
+        for reason, count in self._left_out.items():
+            yield f"{name}: left out {counted(count, 'item')} {reason}."
+        for reason, dates in self._lost_dates.items():
+            yield (
+                f"{name}: left out {counted(len(dates), 'date')} {reason}, such as "
+                f"{shorten(one_line(dates[0]), 40)!r}. Write dates as YYYY-MM-DD to keep them."
+            )
+
+
+def inside(folders: Folders, name: str) -> Folders:
+    """The folders of whatever is in the folder `name`."""
+    return (*folders, name) if name and len(folders) < _MOST_FOLDER_LEVELS else folders
+
+
+def _is_an_article(content: str) -> bool:
+    if len(content) <= _LONGEST_STAND_IN and _STAND_IN.search(content):
+        return False
+    return bool(content.strip())

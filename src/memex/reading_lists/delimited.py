@@ -1,0 +1,90 @@
+"""CSV and its kin, with any usual delimiter."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from memex.reading_lists.collector import Collector
+from memex.reading_lists.tables import SAMPLE_ROWS, Layout, Row, find_layout, read_rows
+
+_DELIMITERS = ",;\t|"
+_LONGEST_CELL = 2**31 - 1
+_MOST_REREADINGS = 5
+_SEPARATOR_LINE = re.compile(r'\A\s*"?sep=.*', re.IGNORECASE)
+_LINE = re.compile(r".*\n|.+")
+# A list item, a Markdown table or link, or a line of OneTab's.
+_NOTE_LINE = re.compile(r"\s*(?:[-*+>|] |\d+[.)] |\|?[ :]?---|\S+://\S+ \| )|.*\]\(http")
+
+
+def read_delimited(text: str, found: Collector) -> bool:
+    """Read `text` if it is a table, and say whether it was."""
+    csv.field_size_limit(_LONGEST_CELL)  # A cell may hold a whole article.
+    lines = _LINE.findall(_SEPARATOR_LINE.sub("", text))
+    tables = []
+    for delimiter in _DELIMITERS:
+        sample = list(islice(_rows(lines, delimiter, lambda *_: None), SAMPLE_ROWS))
+        layout = find_layout(sample)
+        if layout and _is_table(layout, sample, lines, delimiter):
+            tables.append((layout, delimiter))
+    if not tables:
+        return False
+    layout, delimiter = max(tables, key=lambda table: (table[0].certainty, len(table[0].names)))
+    read_rows(_rows(lines, delimiter, found.warn_at, len(layout.names)), layout, found)
+    return True
+
+
+def _is_table(layout: Layout, sample: list[Row], lines: list[str], delimiter: str) -> bool:
+    """Whether this is more than a note or a plain list that happens to hold the delimiter."""
+    if len(layout.names) < 2:
+        return False
+    first = layout.header[0] if layout.header else 0
+    body = [(lines[line - 1].strip(), cells) for line, cells in sample if line > first]
+    if delimiter == "|" and first and lines[first - 1].lstrip().startswith("|"):
+        return False
+    is_even = sum(len(cells) == len(layout.names) for _, cells in body) >= 0.8 * len(body)
+    is_note = any(_NOTE_LINE.match(line) for line, _ in body)
+    if layout.header and len(layout.header[1]) > 1 and not lines[first - 1].startswith("#"):
+        names = sum(bool(cell.strip()) for cell in layout.header[1])
+        return (layout.certainty > 1 and names > 1 and not is_note) or (
+            is_even and (not is_note or layout.certainty > 1)
+        )
+    # https://example.org/a,b is one address, unless something shows that b is a cell.
+    has_cells = layout.names[0] != "url" or any(re.search(r'[\s"]|,$', line) for line, _ in body)
+    has_more_links = any(sum("://" in cell for cell in cells) > 1 for _, cells in body)
+    return (
+        is_even
+        and has_cells
+        and not is_note
+        and not (has_more_links and "title" not in layout.names)
+    )
+
+
+def _rows(
+    lines: list[str], delimiter: str, warn: Callable[[int, str], None], width: int = 0
+) -> Iterator[Row]:
+    """The rows that hold something. A stray quote spoils its own line and no other."""
+    start = 0
+    spare = _MOST_REREADINGS * len(lines)  # Bounds the reading ahead that comes to nothing.
+    while start < len(lines):
+        ahead = range(start, len(lines) if spare > 0 else start + 1)
+        reader = csv.reader(
+            map(lines.__getitem__, ahead), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        try:
+            cells = next(reader)
+            is_sound = reader.line_num == 1 or len(cells) >= min(width, 2)
+        except csv.Error:
+            is_sound = False
+        if not is_sound:
+            spare -= reader.line_num
+            cells = _mended(lines[start].rstrip("\n"), delimiter, width)
+            warn(start + 1, "a quotation mark is out of place. Check this entry.")
+        if any(cell.strip() for cell in cells):
+            yield start + 1, cells
+        start += reader.line_num if is_sound else 1
+
+
+def _mended(line: str, delimiter: str, width: int) -> list[str]:
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return cells if len(cells) == width else [cell.strip('" ') for cell in line.split(delimiter)]

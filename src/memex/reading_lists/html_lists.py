@@ -1,0 +1,137 @@
+"""Browsers' bookmark files, and any other page of links."""
+
+import re
+from collections.abc import Mapping
+
+from lxml import etree
+
+from memex.reading_lists.addresses import resolved
+from memex.reading_lists.collector import Collector, Folders, inside
+from memex.text import one_line
+
+_START = re.compile(r"\s*+<(?:[!?]|[a-zA-Z][a-zA-Z0-9]*+[\s>/])")
+_PAGE = re.compile(r"<(?:!doctype|html|head|body|dl)\b", re.IGNORECASE)
+_BOOKMARK_FILE = re.compile(r"<!doctype\s+netscape-bookmark|<dt>\s*<(?:h3|a [^<>]*add_date)", re.I)
+_LINK = re.compile(r"<a\s", re.IGNORECASE)
+_HEAD = 4096
+_EXPORT_TITLES = ("pocket export", "instapaper: export")
+_BUILT_IN_MARKS = ("personal_toolbar_folder", "unfiled_bookmarks_folder")
+# These count only at the top level, where no mark tells them from the user's own folders.
+_BUILT_IN_NAMES = frozenset(
+    "bookmarks bar,bookmarks toolbar,bookmarks menu,other bookmarks,mobile bookmarks,favorites bar,"
+    "favourites bar,other favorites,other favourites,mobile favorites,unsorted bookmarks,unsorted,"
+    "lesezeichenleiste,lesezeichenmenü,lesezeichen-menü,weitere lesezeichen,mobile lesezeichen,"
+    "weitere favoriten,barre de favoris,autres favoris,favoris sur mobile,menu signets,"
+    "menu des signets,menú marcadores,menú de marcadores,otros marcadores,marcadores del móvil,"
+    "menu segnalibri,altri preferiti,bladwijzermenu,ブックマークメニュー,书签菜单".split(",")
+)
+# Safari's folders have no dates. With a date, one of these names is the user's own choice.
+_SAFARI_NAMES = frozenset(
+    "favorites,favourites,reading list,tab group favorites,tab group favourites,bookmarksbar,"
+    "bookmarksmenu,favoriten,favoris,favoritos,preferiti,favorieten,favoriter,お気に入り,个人收藏,"
+    "избранное".split(",")
+)
+_READ_STATES = ("unread", "archive", "starred")
+_SURROUNDINGS = ("nav", "footer", "template")
+
+
+def is_html(text: str) -> bool:
+    if not _START.match(text):
+        return False
+    # Markdown may open with a comment or a banner in HTML.
+    return bool(_PAGE.search(text, 0, _HEAD) or ("](" not in text and _LINK.search(text)))
+
+
+def read_html(text: str, found: Collector) -> bool:
+    is_bookmark_file = _BOOKMARK_FILE.search(text) is not None
+    page = _Page(found, is_bookmark_file)
+    # Events, not a tree: a bookmark file never closes <DT>, so its tree is as deep as it is long.
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
+    etree.fromstring(text.replace("\0", "").encode(errors="replace"), parser)
+    if is_bookmark_file and len(re.findall("(?i)<dl", text)) > len(re.findall("(?i)</dl", text)):
+        found.warn(f"{found.name} seems to be cut off. Export it again if entries are missing.")
+    return is_bookmark_file or page.title in _EXPORT_TITLES
+
+
+class _Page:
+    """Receives the parser's events."""
+
+    def __init__(self, found: Collector, is_bookmark_file: bool) -> None:
+        self.title = ""
+        self._found = found
+        self._is_bookmark_file = is_bookmark_file
+        self._base = found.base
+        self._open_lists: list[tuple[Folders, bool]] = [((), True)]  # And whether at top level.
+        self._next_folder: str | None = None
+        self._surroundings = 0
+        self._link: Mapping[str, str] | None = None
+        self._heading: Mapping[str, str] = {}
+        self._text: list[str] = []
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in ("a", "dt", "dd", "dl", "li"):
+            self._end_link()
+        if tag == "a" and "href" in attributes:
+            self._link, self._text = attributes, []
+        elif tag in ("title", "h1", "h3") and self._link is None:
+            self._heading, self._text = attributes, []
+        elif tag == "dl":
+            folders, is_top = self._open_lists[-1]
+            name, self._next_folder = self._next_folder, None
+            self._open_lists.append((inside(folders, name or ""), is_top and name is None))
+        elif tag == "base":
+            self._base = resolved(attributes.get("href", ""), self._base) or self._base
+        elif tag in ("br", "p", "div"):
+            self._text.append(" ")
+        self._surroundings += tag in _SURROUNDINGS
+
+    def data(self, text: str) -> None:
+        self._text.append(text)
+
+    def end(self, tag: str) -> None:
+        if tag == "a":
+            self._end_link()
+        elif tag == "dl" and len(self._open_lists) > 1:
+            self._open_lists.pop()
+            self._next_folder = None
+        elif tag in ("title", "h1", "h3") and self._link is None:
+            self._end_heading(tag, self._taken_text())
+        self._surroundings -= tag in _SURROUNDINGS
+
+    def close(self) -> None:
+        self._end_link()
+
+    def _taken_text(self) -> str:
+        text, self._text = one_line("".join(self._text)), []
+        return text
+
+    def _end_heading(self, tag: str, text: str) -> None:
+        if tag == "title":
+            self.title = self.title or text.lower()
+        elif tag == "h3" and self._is_bookmark_file:
+            self._next_folder = "" if self._is_built_in(text.lower()) else text
+        elif tag == "h1" and self.title.startswith("instapaper:"):
+            self._open_lists = [(() if text.lower() in _READ_STATES else (text,), True)]
+
+    def _is_built_in(self, name: str) -> bool:
+        heading = self._heading
+        if heading.get("id") == "com.apple.ReadingList":
+            return True
+        if any(heading.get(mark, "false").lower() != "false" for mark in _BUILT_IN_MARKS):
+            return True
+        _, is_top = self._open_lists[-1]
+        is_safaris = name in _SAFARI_NAMES and "add_date" not in heading
+        return is_top and (name in _BUILT_IN_NAMES or is_safaris)
+
+    def _end_link(self) -> None:
+        link, self._link = self._link, None
+        if link is None or self._surroundings or link["href"].startswith("#"):
+            return
+        self._next_folder = None
+        tags = [tag for tag in link.get("tags", "").split(",") if not tag.startswith("linkding:")]
+        self._found.add(
+            resolved(link["href"], self._base),
+            self._taken_text(),
+            [*tags, *self._open_lists[-1][0]],
+            link.get("add_date") or link.get("time_added", ""),
+        )

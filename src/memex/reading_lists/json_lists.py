@@ -1,0 +1,173 @@
+"""JSON and JSON Lines: services' exports, browsers' trees, JSON Feed and CSL-JSON."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from memex.errors import ListError
+from memex.reading_lists.addresses import is_address, resolved, with_scheme
+from memex.reading_lists.collector import Collector, Folders, inside
+from memex.reading_lists.records import (
+    TITLE_FIELDS,
+    URL_FIELDS,
+    add_record,
+    address_of,
+    field_name,
+)
+
+_Node = tuple[Any, Folders]
+
+_START = re.compile(r"""\s*+(?:\{\s*+(?:["'}/]|\Z)|\[\s*+(?:[{"]|\[\s*+["{]|\]?\s*+\Z))""")
+_MARKDOWN_LINK = re.compile(r"\s*+\[[^\[\]\n]*+\][(\[]")
+_SPACE = re.compile(r"\s*")
+_DECODER = json.JSONDecoder(strict=False)
+_FOLDER_CONTENTS = ("children", "links", "bookmarks")
+_CONTAINERS = (*_FOLDER_CONTENTS, "items", "entries", "articles", "posts", "tabs", "collections")
+_NOT_AN_ITEM = re.compile("folder|container|separator")
+
+
+def is_json(text: str) -> bool:
+    return _START.match(text) is not None and not _MARKDOWN_LINK.match(text)
+
+
+def read_json(text: str, found: Collector, copy_of: Callable[[str], str] | None = None) -> bool:
+    """`copy_of` gives the article that is kept beside the list under an item's slug."""
+    is_list = False
+    for document in _documents(text, found):
+        is_list |= document == []
+        list_names = _karakeep_lists(document)
+        stack: list[_Node] = [(document, ())]
+        while stack:
+            node, folders = stack.pop()
+            if isinstance(node, list):
+                stack.extend(_members(node, folders)[::-1])
+            elif isinstance(node, str) and is_address(node):
+                found.add(with_scheme(node), tags=folders)
+            elif isinstance(node, dict):
+                record = _record(node)
+                contents = _contents(node, record, folders, is_root=node is document)
+                if contents is not None:
+                    is_list |= any(record.get(name) == [] for name in _CONTAINERS)
+                    stack.extend(contents[::-1])
+                    continue
+                if copy_of and isinstance(slug := record.get("slug"), str):
+                    record["htmlcontent"] = copy_of(slug)
+                if isinstance(lists := record.get("lists"), list):
+                    folders += tuple(list_names.get(str(key), "") for key in lists)
+                if found.base and isinstance(url := record.get("url"), str):
+                    record["url"] = resolved(url, found.base)
+                is_list |= node is not document and any(name in record for name in URL_FIELDS)
+                add_record(record, found, folders)
+    return is_list
+
+
+def _documents(text: str, found: Collector) -> list[Any]:
+    """The one value in `text`, or the values that follow each other in it."""
+    documents = []
+    position = 0
+    try:
+        while space := _SPACE.match(text, position):
+            if space.end() == len(text):
+                break
+            document, position = _DECODER.raw_decode(text, space.end())
+            documents.append(document)
+    except json.JSONDecodeError as error:
+        if (lines := _json_lines(text, found)) is not None:
+            return lines
+        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        problem = "is cut off" if is_cut else f"is not valid JSON ({error.msg})"
+        raise ListError(
+            f"{found.name} {problem} at line {error.lineno}, column {error.colno}.",
+            "Export or download it again, or mend it there.",
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise ListError(
+            f"{found.name} is JSON that is nested too deeply, or holds an endless number.",
+            "Export the list as HTML or CSV instead.",
+        ) from error
+    return documents
+
+
+def _json_lines(text: str, found: Collector) -> list[Any] | None:
+    """The sound lines, if this is JSON Lines with some damaged ones."""
+    if text.lstrip().startswith("[") or text.lstrip().partition("\n")[0].strip() == "{":
+        return None
+    documents, damaged = [], []
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            documents += [_DECODER.decode(line.rstrip(", "))] if line.strip() else []
+        except (ValueError, RecursionError):
+            damaged.append(number)
+    if len(damaged) > len(documents):
+        return None
+    for number in damaged:
+        found.warn_at(number, "left out, since it is cut off or not valid JSON.")
+    return documents
+
+
+def _record(node: dict[str, Any]) -> dict[str, Any]:
+    record = {field_name(key): value for key, value in node.items()}
+    if isinstance(content := record.get("content"), dict):  # Karakeep keeps the link in there.
+        inner = {
+            field_name(key): content[key]
+            for key in ("url", "title", "htmlContent")
+            if key in content
+        }
+        record |= {name: value for name, value in inner.items() if not record.get(name)}
+    return record
+
+
+def _members(node: list[Any], folders: Folders) -> list[_Node]:
+    match node:
+        case [str(url), str(title)] if is_address(url) and not is_address(title):
+            return [({"url": url, "title": title}, folders)] if " " in title else [(url, folders)]
+    return [(member, folders) for member in node]
+
+
+def _contents(
+    node: dict[str, Any], record: dict[str, Any], folders: Folders, *, is_root: bool
+) -> list[_Node] | None:
+    """What `node` holds, or None if it is an item itself."""
+    if isinstance(roots := record.get("roots"), dict):  # Chrome's, whatever they are called.
+        return [(root.get("children"), ()) for root in roots.values() if isinstance(root, dict)]
+    held = [name for name in _CONTAINERS if isinstance(record.get(name), list)]
+    if address_of(record) and not (
+        is_root and any(record[name] for name in held if name != "links")
+    ):
+        return None
+    if held:
+        name = record.get("title") or record.get("name")
+        is_built_in = is_root or "root" in record or record.get("parentid") == "0"
+        if isinstance(name, str) and held[0] in _FOLDER_CONTENTS and not is_built_in:
+            folders = inside(folders, name)
+        return [(record[name], folders) for name in held]
+    if isinstance(kind := record.get("type"), str) and _NOT_AN_ITEM.search(kind):
+        return []
+    if node and all(map(is_address, node)):
+        return [(_keyed_item(url, value), folders) for url, value in node.items()]
+    is_item = any(
+        name in record for name in (*URL_FIELDS, *TITLE_FIELDS, "contenttext", "contenthtml")
+    )
+    if is_item and not is_root:
+        return None
+    if node and all(isinstance(url, str) and is_address(url) for url in node.values()):
+        return [({"url": url, "title": title}, folders) for title, url in node.items()]
+    return [(value, folders) for value in node.values() if isinstance(value, list | dict)]
+
+
+def _keyed_item(url: str, value: Any) -> dict[str, Any]:
+    return {"url": url, **value} if isinstance(value, dict) else {"url": url, "title": value}
+
+
+def _karakeep_lists(document: Any) -> dict[str, str]:
+    def named(lists: list[Any]) -> Iterator[tuple[str, str]]:
+        for item in lists:
+            match item:
+                case {"id": key, "name": str(name)}:
+                    yield str(key), name
+
+    match document:
+        case {"lists": list(lists)}:
+            return dict(named(lists))
+    return {}

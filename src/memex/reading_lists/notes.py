@@ -1,0 +1,152 @@
+"""Links in text: a plain list, OneTab's export or a Markdown note.
+
+Lines are scanned, not parsed as Markdown, which would rewrite addresses, take a padded line for
+code and drop what is deeply nested.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from memex.reading_lists.addresses import SCHEME, is_address, with_scheme
+from memex.reading_lists.collector import Collector
+from memex.reading_lists.xml_tree import unescaped
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_FRONTMATTER = re.compile(r"\A---\n(?=[\w-]+:\s)(?:.*\n){1,100}?---\n")
+_FENCE = re.compile(r"[\s>]*+(?:[-*+] )?(`{3,}+(?!.*`)|~{3,}+)")
+_MARKER = re.compile(r"(?:[\s>]|(?:[-*+•]|\d{1,9}[.)]|\[[ xX]\])\s)*+")
+_COMMENT = re.compile(r"#|//|;")
+_DEFINITION = re.compile(r" {0,3}\[([^\[\]^][^\[\]]*+)\]:\s*+<?([^\s<>]++)>?\s*+(?:[\"'(].*)?")
+_ONETAB = re.compile(r"(\S++) ++\|(?: (.*))?")
+_JOINED_ADDRESS = re.compile(r"[,;](?=https?://)")
+_INLINE = re.compile(
+    r"""
+      \\.
+    | ``.{1,1000}?`` | `[^`]*+`
+    | (?P<image>!)?\[(?P<label>(?:[^\[\]\\]|\\[^\[]|\\\[(?=[^\[]*+\])|\[[^\[\]]*+\])*+)\]
+      (?: \(\s*+(?:<(?P<spaced>[^<>]*+)>|(?P<target>(?:[^\s()\\]|\\.|\([^\s()]*+\))*+))
+          \s*+(?:"[^"]*+"|'[^']*+'|\([^()]*+\))?\s*+\)
+        | \[(?P<reference>[^\[\]]*+)\] )?
+    | <a\s[^<>]*?href=["']?(?P<href>[^\s"'<>]++)[^<>]*+>(?P<text>(?:[^<]|<(?!/?a\b))*+)(?:</a>)?
+    | <(?P<autolink>https?://[^\s<>]++)>
+    | <[a-z][a-z0-9]*+\s[^<>]*+>
+    | (?P<bare>(?:https?://|(?<![\w./@-])www\.)[^\s<>"“”«»`，。、；！？（）「」]++)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_HAS_SCHEME = re.compile(SCHEME)
+_HAS_MARKUP = re.compile(r"[*_`\\<&~\[]")
+_CLOSERS = {")": "(", "]": "[", "}": "{"}
+_LONGEST_LABEL = 2000
+
+
+def read_notes(text: str, found: Collector) -> bool:
+    lines = list(_prose_lines(_FRONTMATTER.sub("", text)))
+    definitions = [_DEFINITION.fullmatch(line) for line in lines]
+    targets = {_key(match[1]): match[2] for match in reversed(definitions) if match}
+    is_markdown = bool(targets) or "](" in text
+    in_list = False
+    for line, definition in zip(lines, definitions, strict=True):
+        item = _MARKER.sub("", line, count=1).rstrip()
+        is_listed = item != line.strip()
+        is_indented = line.startswith(("    ", "\t"))
+        in_list = is_listed or (in_list and line[0].isspace())
+        if definition:
+            continue
+        if not is_listed and is_address(item) and not re.search(r'["<>]|\]\(', item):
+            for address in _JOINED_ADDRESS.split(item.rstrip(",;")):
+                found.add(with_scheme(address))
+        elif (tab := _ONETAB.fullmatch(item)) and is_address(tab[1]):
+            found.add(with_scheme(tab[1]), tab[2] or "")
+        elif is_address(bare := item.strip('"')) and not _HAS_SCHEME.match(bare):
+            found.add(with_scheme(_trimmed(bare)))
+        elif not (is_markdown and is_indented and not in_list):  # That would be code.
+            for url, title in _links(item, targets, with_bare=not _COMMENT.match(item)):
+                if _HAS_SCHEME.match(url):
+                    found.add(url, title)
+    return False
+
+
+def _prose_lines(text: str) -> Iterator[str]:
+    """Lines outside code fences and HTML comments. A link's wrapped label is made whole."""
+    fence, in_comment, held = "", False, ""
+    for line in text.split("\n"):
+        mark = _FENCE.match(line)
+        if fence:
+            fence = "" if mark and mark[1].startswith(fence) else fence
+        elif mark and not in_comment:
+            fence = mark[1]
+        else:
+            line, in_comment = _uncommented(line, in_comment)
+            if held and re.match(r"[^\[\]]*+\][(\[]", line):
+                line = f"{held} {line.lstrip('> ')}"
+            elif held:
+                yield held
+            held = line if line.rfind("[") > line.rfind("]") else ""
+            if line.strip() and not held:
+                yield line
+    if held:
+        yield held
+
+
+def _uncommented(line: str, in_comment: bool) -> tuple[str, bool]:
+    """The line less its HTML comments, and whether one is open at its end."""
+    if in_comment or line.lstrip().startswith("<!--"):
+        _, end, line = line.partition("-->")
+        if not end:
+            return "", True
+    return re.sub(r"<!--(?:[^<-]|-(?!->))*+-->", "", line), False
+
+
+def _links(line: str, targets: dict[str, str], *, with_bare: bool) -> Iterator[tuple[str, str]]:
+    position = 0
+    while match := _INLINE.search(line, position):
+        position = match.end()
+        if (label := match["label"]) is not None:
+            target = match["spaced"] or match["target"]
+            target = target or targets.get(_key(match["reference"] or label))
+            if target is None:
+                position = match.start("label")  # Mere brackets, which may hold a link.
+            elif not match["image"]:
+                yield unescaped(re.sub(r"\\([^\w\s]|_)", r"\1", target)), _plain(label)
+        elif match["href"]:
+            yield unescaped(match["href"]), _plain(match["text"])
+        elif match["autolink"]:
+            yield match["autolink"], ""
+        elif match["bare"] and with_bare:
+            is_emphasised = line[match.start() - 1 : match.start()] in ("_", "~")
+            bare = match["bare"].rstrip("_~.,") if is_emphasised else match["bare"]
+            for address in _JOINED_ADDRESS.split(bare):
+                yield with_scheme(_trimmed(address)), ""
+
+
+def _key(label: str) -> str:
+    return " ".join(label.lower().split())
+
+
+def _trimmed(url: str) -> str:
+    """Less the punctuation of the sentence around it."""
+    unopened = {closer: url.count(closer) - url.count(_CLOSERS[closer]) for closer in _CLOSERS}
+    end = len(url)
+    while end and ((last := url[end - 1]) in ".,;:!?'’*|…" or unopened.get(last, 0) > 0):
+        unopened[last] = unopened.get(last, 0) - 1
+        end -= 1
+    return url[:end]
+
+
+def _plain(label: str) -> str:
+    if not _HAS_MARKUP.search(label) or len(label) > _LONGEST_LABEL or is_address(label):
+        return label
+    tokens = _markdown().parseInline(label)[0].children or []
+    return "".join(token.content for token in tokens if token.type in ("text", "code_inline"))
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().enable("strikethrough")

@@ -28,7 +28,7 @@ def is_code_block(element: Element) -> bool:
 
 
 def code_block(element: Element) -> str:
-    code = _code_text(element).removeprefix("\n").rstrip("\n")
+    code = code_text(element).removeprefix("\n").rstrip("\n")
     if not code.strip():
         return ""
     fence = "`" * max(3, _longest_backtick_run(code) + 1)
@@ -60,7 +60,7 @@ def _is_furniture(element: Element) -> bool:
     return not numbers or numbers.isdecimal()
 
 
-def _code_text(block: Element) -> str:
+def code_text(block: Element) -> str:
     pieces: list[str] = []
     walk = etree.iterwalk(block, events=("start", "end"))
     for event, element in walk:

@@ -13,7 +13,7 @@ Element = etree._Element
 BLOCK_TAGS = frozenset(
     "address article aside blockquote body dd details div dl dt fieldset figcaption figure footer "
     "form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table td th "
-    "tr ul".split()
+    "tr ul caption center hgroup legend menu".split()
 )
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 UNSEEN_TAGS = frozenset({"script", "style", "template", "svg", "head"})

@@ -1,0 +1,21 @@
+"""A trusted piece of HTML as Markdown, whole: a comment, a chapter of a book, a README."""
+
+from copy import deepcopy
+
+from memex.fetch.html.clutter import remove_clutter, resolve_links
+from memex.fetch.html.footnotes import lift_footnotes
+from memex.fetch.html.tree import Element, parse
+from memex.fetch.html.writer import Writer
+
+
+def fragment_markdown(html: Element | str, base_url: str | None, *, note_prefix: str = "") -> str:
+    """The Markdown has no final newline, and an element that is given stays as it was.
+
+    Where several pieces go into one text, a `note_prefix` for each keeps their footnotes apart.
+    """
+    root = parse(html)[0] if isinstance(html, str) else deepcopy(html)
+    notes = lift_footnotes(root, base_url)
+    remove_clutter(root)
+    for part in (root, *notes):
+        resolve_links(part, base_url)
+    return Writer(notes, note_prefix).document(root)

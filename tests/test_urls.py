@@ -57,3 +57,20 @@ def test_other_strings_are_not_web_urls(text: str) -> None:
 @given(st.sampled_from(["", "http://", "https://example.org/"]), st.text())
 def test_any_string_has_an_identity(start: str, rest: str) -> None:
     assert isinstance(canonical_url(start + rest), str)
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "arxiv.org/abs/1706.03762 arxiv.org/pdf/1706.03762v7.pdf arxiv.org/html/1706.03762v2/ "
+        "export.arxiv.org/abs/1706.03762?context=cs",
+        "arxiv.org/abs/math/0309136 www.arxiv.org/pdf/math.GT/0309136v1",
+        "arxiv.org/abs/solv-int/9701001 arxiv.org/pdf/solv-int/9701001v2",
+        "reddit.com/comments/abc1 old.reddit.com/r/sea/comments/abc1/why/?sort=top redd.it/abc1",
+        "reddit.com/comments/abc1/_/c2 www.reddit.com/r/sea/comments/abc1/comment/c2/",
+        "github.com/ann/tides github.com/Ann/Tides.git github.com/ann/tides?tab=readme-ov-file",
+    ],
+)
+def test_the_forms_of_a_paper_a_thread_or_a_repository_are_one_source(forms: str) -> None:
+    urls = [f"https://{form}" for form in forms.split()]
+    assert {canonical_url(url) for url in urls} == {urls[0]}

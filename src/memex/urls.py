@@ -20,6 +20,15 @@ _SITE_TRACKERS = {
     "youtu.be": {"si", "feature"},
     "reddit.com": {"share_id"},
 }
+_ARXIV_HOSTS = ("arxiv.org", "export.arxiv.org", "browse.arxiv.org")
+_ARXIV_PATH = re.compile(
+    r"/(?:abs|pdf|html)/(?:(?P<archive>[a-z-]+)(?:\.[A-Z]{2})?/(?=\d{7}))?"
+    r"(?P<number>(?:\d{4}\.\d{4,5}|\d{7})(?:v\d+)?)(?:\.pdf)?/?"
+)
+_REDDIT_PATH = re.compile(
+    r"(?:/(?:r|u|user)/[^/]+)?/comments/(?P<post>[a-z\d]+)"
+    r"(?:/[^/]*?(?:/(?P<comment>[a-z\d]+))?)?/?(?:\.json)?"
+)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
@@ -42,6 +51,23 @@ def is_on_site(url: str, *domains: str) -> bool:
     return f".{host_of(url)}".endswith(tuple(f".{domain}" for domain in domains))
 
 
+def arxiv_id(url: str) -> str | None:
+    """The paper that an address on arXiv leads to, with its version if it names one."""
+    found = _ARXIV_PATH.fullmatch(urlsplit(url).path) if host_of(url) in _ARXIV_HOSTS else None
+    return "/".join(filter(None, found.groups())) if found else None
+
+
+def reddit_thread(url: str) -> str | None:
+    """The shortest path of the Reddit thread, or branch of one, that an address leads to."""
+    if host_of(url) == "redd.it":
+        found = _REDDIT_PATH.fullmatch(f"/comments{urlsplit(url).path}")
+    else:
+        found = (
+            _REDDIT_PATH.fullmatch(urlsplit(url).path) if is_on_site(url, "reddit.com") else None
+        )
+    return "/comments/" + "/_/".join(filter(None, found.groups())) if found else None
+
+
 def shareable_url(url: str) -> str:
     """The address as it was given, less credentials, trackers and fragment. It still works."""
     parts = _split(url)
@@ -58,13 +84,20 @@ def canonical_url(url: str) -> str:
     parts = _split(url)
     if parts is None:
         return url
+    if paper := arxiv_id(url):
+        return "https://arxiv.org/abs/" + re.sub(r"v\d+$", "", paper)
+    if thread := reddit_thread(url):
+        return f"https://reddit.com{thread}"
     host = _ascii_host(_bare_host(parts))
     if ":" in host:
         host = f"[{host}]"
     if parts.port not in (None, _DEFAULT_PORTS[parts.scheme]):
         host += f":{parts.port}"
     path = _without_dot_segments(_evenly_escaped(parts.path)).rstrip("/")
-    parameters = map(_evenly_escaped, _content_parameters(url, parts))
+    parameters = list(map(_evenly_escaped, _content_parameters(url, parts)))
+    if host == "github.com" and path.count("/") == 2:  # A repository, whose README is the source.
+        path = path.lower().removesuffix(".git")
+        parameters = [each for each in parameters if each != "tab=readme-ov-file"]
     # A stable sort by name alone: the order of one name's values may matter.
     query = "&".join(sorted(parameters, key=lambda parameter: parameter.partition("=")[0]))
     return urlunsplit(("https", host, path, query, _evenly_escaped(_route(parts))))

@@ -9,6 +9,7 @@ from memex.fetch.classify import classify
 from memex.fetch.document import Document
 from memex.fetch.formats import Content, read_content, read_text
 from memex.fetch.request import FileRequest, TextRequest, UrlRequest
+from memex.fetch.sites.signs import is_page, is_reddit_data
 from memex.fetch.sizes import length_warnings
 from memex.fetch.titles import tidy_title, title_of_url
 from memex.limits import Limits
@@ -23,6 +24,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class Fetched:
     request: UrlRequest | FileRequest
     content: Content
+    extras: tuple[Content, ...] = ()  # A thread's later pages, or the forms of a paper.
+    origin: str | None = None  # The address to record, if not the one that `content` came from.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,21 +39,21 @@ class Labels:
 
 def convert(fetched: Fetched, labels: Labels, limits: Limits) -> Source:
     request, content = fetched.request, fetched.content
-    document = read_content(content, limits)
+    document = _read_site(fetched, limits) or read_content(content, limits)
     title = tidy_title(labels.title) or document.title or labels.listed_as
     if isinstance(request, FileRequest):
         return _source(
             document,
             title=title or request.path.stem,
             origin=re.sub(r"[\t\n\u2028\u2029]", " ", printable(request.given)),
-            type=labels.type or classify(document),
+            type=labels.type or document.type or classify(document),
         )
-    typed, origin = shareable_url(request.url), content.url or request.url
+    typed, origin = shareable_url(request.url), fetched.origin or content.url or request.url
     return _source(
         document,
         title=title or title_of_url(origin),
         origin=origin,
-        type=labels.type or classify(document, (typed, origin)),
+        type=labels.type or document.type or classify(document, (typed, origin)),
         site=host_of(origin),
         other_urls=[typed] if canonical_url(typed) != canonical_url(origin) else [],
     )
@@ -70,6 +73,15 @@ def convert_text(request: TextRequest, labels: Labels, limits: Limits) -> Source
         )
     kind = labels.type or classify(document, pasted=True)
     return _source(document, title=title, origin=MANUAL, type=kind)
+
+
+def _read_site(fetched: Fetched, limits: Limits) -> Document | None:
+    if not (fetched.origin or is_page(fetched.content) or is_reddit_data(fetched.content)):
+        return None
+
+    from memex.fetch.sites.recognise import read_site
+
+    return read_site((fetched.content, *fetched.extras), fetched.origin, limits)
 
 
 def _source(

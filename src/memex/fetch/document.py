@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from memex.model.source import Attachment
+from memex.model.source import Attachment, SourceType
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -16,5 +16,6 @@ class Document:
     published: str | None = None
     tags: tuple[str, ...] = ()
     declares_paper: bool = False  # It carries the metadata that journals and archives publish.
+    type: SourceType | None = None  # Where its reader is sure of it.
     attachment: Attachment | None = None
     warnings: tuple[str, ...] = ()

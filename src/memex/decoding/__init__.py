@@ -18,8 +18,18 @@ _BYTE_ORDER_MARKS = (
 )
 _SIGNATURES = (
     (re.compile(rb"\s{0,64}%PDF-\d"), "a PDF"),
-    (re.compile(rb"PK\x03\x04"), "a ZIP archive, such as a DOCX or EPUB"),
-    (re.compile(rb"\xd0\xcf\x11\xe0|\{\\rtf1"), "a word processor's document"),
+    (re.compile(rb"PK(?:\x03\x04|\x05\x06)"), "a ZIP archive, such as a DOCX or EPUB"),
+    (re.compile(rb"\xd0\xcf\x11\xe0"), "an old Office file, such as a .doc"),
+    (re.compile(rb"\{\\rtf1"), "an RTF document"),
+    (re.compile(rb"%!PS-Adobe"), "a PostScript file"),
+    (re.compile(rb"AT&TFORM"), "a DjVu scan"),
+    (re.compile(rb".{60}BOOKMOBI", re.DOTALL), "a Kindle book"),
+    (re.compile(rb"II\*\0|MM\0\*|\0\0\0.ftyp(?:hei[cx]|avif|mif1)", re.DOTALL), "an image"),
+    (
+        re.compile(rb"ID3[\2-\4]|OggS\0|fLaC\0|\x1aE\xdf\xa3|\0\0\0.ftyp|RIFF....WAVE", re.DOTALL),
+        "audio or video",
+    ),
+    (re.compile(rb"Rar!\x1a|7z\xbc\xaf"), "a compressed file"),
     (re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL), "an image"),
     (re.compile(rb"\x1f\x8b|\xfd7zXZ|\x28\xb5\x2f\xfd|BZh\d1AY"), "a compressed file"),
 )
@@ -35,6 +45,10 @@ _SUPERSETS = {
 }
 # Tabs, line ends, form feeds, bells, backspaces and escapes all occur in real text.
 _BINARY_CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_OWN_CHARSET = re.compile(
+    rb"<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,50}?encoding)\s{0,9}=[\s\"']{0,9}([\w.:-]{1,40})",
+    re.IGNORECASE,
+)
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -42,20 +56,27 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     """The text of `data`. `declared` is the encoding that a header or the page itself names."""
     for signature, kind in _SIGNATURES:
         if signature.match(data):
-            raise _not_text(name, kind)
+            raise unreadable(name, kind)
     text = _marked(data) or _wide(data) or _narrow(data, _codec(declared))
     if text is None or _is_binary(text):
-        raise _not_text(name, "binary data")
+        raise unreadable(name, "binary data")
     text = text.lstrip("\ufeff")
     if not text.strip():
         raise SourceError(f"{name} is empty.", "Give a source that holds some text.")
     return text
 
 
-def _not_text(name: str, kind: str) -> SourceError:
+def declared_charset(data: bytes) -> str | None:
+    """The encoding that HTML or XML names for itself."""
+    found = _OWN_CHARSET.search(data[:16_384])
+    return found[1].decode() if found else None
+
+
+def unreadable(name: str, kind: str) -> SourceError:
     return SourceError(
-        f"{name} is {kind}, and memex reads only Markdown, plain text and HTML.",
-        "Convert it to one of those, or copy its text and pipe it to `memex save -`.",
+        f"{name} is {kind}, which memex cannot read as text.",
+        "Give `memex save` the path or URL of a PDF, DOCX, EPUB, HTML, Markdown, text or subtitle "
+        "file, or copy the text and pipe it to `memex save -`.",
     )
 
 

@@ -33,6 +33,7 @@ _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?"
 _TIME = rf"[\[(]?{_CLOCK}[\])]?"
 _NAME = r"(?P<name>@?[^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})"
 _CUE = re.compile(rf"{_CLOCK} --> {_CLOCK}")
+_SUBTITLE = re.compile(r"\[\d{2,3}:\d\d:\d\d\] ")
 _TIME_ALONE = re.compile(rf"{_TIME}$")
 _RUNNING_TIME = re.compile(r"[\[(]?\d{1,2}:\d\d:\d\d[\])]? \S|\[\d{1,2}:\d\d\] \S")
 _TIMED_TURN = (
@@ -72,14 +73,16 @@ _OWN_IDENTIFIER = re.compile(r"(?:doi:? ?(?:https://doi\.org/)?10\.\d{4,9}/|arxi
 
 def classify(document: Document, urls: Sequence[str] = (), *, pasted: bool = False) -> SourceType:
     """`urls` are the addresses that led to the document, so a DOI counts after its redirect."""
+    body = frontmatter.body(document.text)
+    lines = _prose_lines(body)
+    if _are_subtitles(lines):
+        return SourceType.TRANSCRIPT
     if document.declares_paper or any(map(_is_paper_url, urls)):
         return SourceType.PAPER
     if urls and is_thread_url(urls[-1]):
         return SourceType.CONVERSATION
     if urls and is_on_site(urls[-1], "github.com", "raw.githubusercontent.com"):
         return SourceType.ARTICLE
-    body = frontmatter.body(document.text)
-    lines = _prose_lines(body)
     if _has_the_shape_of_a_paper(lines):
         return SourceType.PAPER
     if _is_transcript(lines[:_SAMPLE_LINES]):
@@ -124,6 +127,12 @@ def _has_the_shape_of_a_paper(lines: list[str]) -> bool:
     has_references = any(map(_REFERENCES.fullmatch, headings))
     has_identifier = any(map(_OWN_IDENTIFIER.match, headings[:60]))
     return has_references or has_identifier or len(sections) >= 2
+
+
+def _are_subtitles(lines: list[str]) -> bool:
+    """As their reader writes them: every paragraph starts with its time."""
+    is_stamped = bool(lines) and all(map(_SUBTITLE.match, lines))
+    return is_stamped and (len(lines) < 3 or sum(map(_is_log_line, lines)) * 2 < len(lines))
 
 
 def _is_transcript(lines: list[str]) -> bool:

@@ -1,0 +1,1 @@
+"""Readers for PDF, DOCX, EPUB and subtitles."""

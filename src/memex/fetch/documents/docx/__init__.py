@@ -1,0 +1,1 @@
+"""From WordprocessingML to Markdown."""

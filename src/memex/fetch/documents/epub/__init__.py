@@ -1,0 +1,1 @@
+"""From an EPUB package to Markdown."""

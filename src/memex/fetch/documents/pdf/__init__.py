@@ -1,0 +1,1 @@
+"""From the positioned glyphs of a PDF to Markdown."""

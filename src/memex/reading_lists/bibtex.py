@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from memex.reading_lists.addresses import doi_address, is_address, with_scheme
 from memex.reading_lists.collector import Collector
 
-_FIRST_ENTRY = re.compile(r"^[ \t]*+@\w++\s*+[{(]\s*+[^\s,={}]*+\s*+,\s*+[\w-]++\s*+=", re.M)
+_FIRST_ENTRY = re.compile(
+    r"^[ \t]*+@\w++\s*+[{(]\s*+(?:[^\s,={}]*+\s*+,\s*+)?(?:[\w-]++\s*+=|%)", re.MULTILINE
+)
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*+%.*", re.MULTILINE)
 _LINE_WITH_ENTRY = re.compile(r"^(?=[ \t]*+@\w++\s*+[{(])", re.MULTILINE)

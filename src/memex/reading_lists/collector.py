@@ -1,6 +1,7 @@
 """Gathers what the readers find into one entry for each URL, and a few warnings."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -57,10 +58,10 @@ class Collector:
             return
         self.links += 1
         draft = self._drafts.setdefault(address, _Draft())
-        title = one_line(title)
+        title = _tidy(title)
         if title and title not in (address, url.strip()):
             draft.title = draft.title or title
-        draft.tags.update(dict.fromkeys(filter(None, map(one_line, tags))))
+        draft.tags.update(dict.fromkeys(filter(None, map(_tidy, tags))))
         draft.content = draft.content or (content if _is_an_article(content) else None)
         try:
             if days := possible_days(date):
@@ -122,6 +123,10 @@ class Collector:
 def inside(folders: Folders, name: str) -> Folders:
     """The folders of whatever is in the folder `name`."""
     return (*folders, name) if name and len(folders) < _MOST_FOLDER_LEVELS else folders
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", one_line(text))
 
 
 def _is_an_article(content: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from memex.reading_lists.addresses import is_address
 from memex.reading_lists.collector import Collector
 from memex.reading_lists.tables import SAMPLE_ROWS, Layout, Row, find_layout, read_rows
 
@@ -14,7 +15,7 @@ _MOST_REREADINGS = 5
 _SEPARATOR_LINE = re.compile(r'\A\s*"?sep=.*', re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
 # A list item, a Markdown table or link, or a line of OneTab's.
-_NOTE_LINE = re.compile(r"\s*(?:[-*+>|] |\d+[.)] |\|?[ :]?---|\S+://\S+ \| )|.*\]\(http")
+_NOTE_LINE = re.compile(r"\s*(?:[-*+>|] |\d+[.)] |\|?[ :]?---|\w++://\S++\s\|\s)|.*\]\(http")
 
 
 def read_delimited(text: str, found: Collector) -> bool:
@@ -44,20 +45,14 @@ def _is_table(layout: Layout, sample: list[Row], lines: list[str], delimiter: st
         return False
     is_even = sum(len(cells) == len(layout.names) for _, cells in body) >= 0.8 * len(body)
     is_note = any(_NOTE_LINE.match(line) for line, _ in body)
-    if layout.header and len(layout.header[1]) > 1 and not lines[first - 1].startswith("#"):
-        names = sum(bool(cell.strip()) for cell in layout.header[1])
-        return (layout.certainty > 1 and names > 1 and not is_note) or (
-            is_even and (not is_note or layout.certainty > 1)
-        )
+    if layout.header and len(layout.header[1]) > 1 and not lines[first - 1].startswith("# "):
+        return (is_even or not is_note) if layout.certainty else (is_even and not is_note)
+    if is_note or not is_even:
+        return False
+    if "title" not in layout.names and any(line.count("://") > 1 for line, _ in body):
+        return False  # Several addresses on each line, and all of them wanted.
     # https://example.org/a,b is one address, unless something shows that b is a cell.
-    has_cells = layout.names[0] != "url" or any(re.search(r'[\s"]|,$', line) for line, _ in body)
-    has_more_links = any(sum("://" in cell for cell in cells) > 1 for _, cells in body)
-    return (
-        is_even
-        and has_cells
-        and not is_note
-        and not (has_more_links and "title" not in layout.names)
-    )
+    return layout.names[0] != "url" or any(re.search(r'[\s"]|[,;]$', line) for line, _ in body)
 
 
 def _rows(
@@ -67,6 +62,9 @@ def _rows(
     start = 0
     spare = _MOST_REREADINGS * len(lines)  # Bounds the reading ahead that comes to nothing.
     while start < len(lines):
+        if lines[start].isspace():
+            start += 1
+            continue
         ahead = range(start, len(lines) if spare > 0 else start + 1)
         reader = csv.reader(
             map(lines.__getitem__, ahead), delimiter=delimiter, skipinitialspace=True, strict=True
@@ -80,6 +78,9 @@ def _rows(
             spare -= reader.line_num
             cells = _mended(lines[start].rstrip("\n"), delimiter, width)
             warn(start + 1, "a quotation mark is out of place. Check this entry.")
+        if len(cells) == 1 and delimiter in cells[0] and (width or not is_address(cells[0])):
+            # A spreadsheet that expected another delimiter has saved the row as one cell.
+            cells = _mended(cells[0].replace("\n", " "), delimiter, width)
         if any(cell.strip() for cell in cells):
             yield start + 1, cells
         start += reader.line_num if is_sound else 1
@@ -87,4 +88,6 @@ def _rows(
 
 def _mended(line: str, delimiter: str, width: int) -> list[str]:
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return cells if len(cells) == width else [cell.strip('" ') for cell in line.split(delimiter)]
+    if len(cells) > 1 and width in (0, len(cells)):
+        return cells
+    return [cell.strip('" ') for cell in line.split(delimiter)]

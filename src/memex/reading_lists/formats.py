@@ -19,6 +19,9 @@ EXPORT_HINT = (
 )
 
 _DECLARED_ENCODING = re.compile(rb"<(?:\?xml|meta)[^<>]*(?:encoding|charset)=[\"']?([\w-]+)", re.I)
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
+# A whole list that was copied from a chat along with its code fence.
+_FENCED = re.compile(r"\s*+```\w*+(\n(?:(?!```).*+\n)*+)```\s*+")
 _READERS = (
     (is_json, read_json),
     (is_xml, read_xml),
@@ -32,6 +35,9 @@ def read_file(data: bytes, found: Collector, charset: str | None = None) -> None
     """Add the entries of one file that is not an archive."""
     text = text_of(data, found.name, charset).replace("\r\n", "\n").replace("\r", "\n")
     text = text.rstrip("\x1a\0")  # The end-of-file marks of old Windows tools.
+    text = _COLOUR.sub("", text)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     links_before = found.links
     # Each reader says whether the file is a list for certain, even if an empty one.
     reader = next((read for matches, read in _READERS if matches(text)), _read_lines)

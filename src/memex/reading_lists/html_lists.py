@@ -7,11 +7,13 @@ from lxml import etree
 
 from memex.reading_lists.addresses import resolved
 from memex.reading_lists.collector import Collector, Folders, inside
+from memex.reading_lists.notes import read_notes
 from memex.text import one_line
 
 _START = re.compile(r"\s*+<(?:[!?]|[a-zA-Z][a-zA-Z0-9]*+[\s>/])")
 _PAGE = re.compile(r"<(?:!doctype|html|head|body|dl)\b", re.IGNORECASE)
 _BOOKMARK_FILE = re.compile(r"<!doctype\s+netscape-bookmark|<dt>\s*<(?:h3|a [^<>]*add_date)", re.I)
+_DOCTYPE_LINE = re.compile(r"^<!doctype netscape-bookmark", re.IGNORECASE | re.MULTILINE)
 _LINK = re.compile(r"<a\s", re.IGNORECASE)
 _HEAD = 4096
 _EXPORT_TITLES = ("pocket export", "instapaper: export")
@@ -32,25 +34,30 @@ _SAFARI_NAMES = frozenset(
     "избранное".split(",")
 )
 _READ_STATES = ("unread", "archive", "starred")
-_SURROUNDINGS = ("nav", "footer", "template")
+_SURROUNDINGS = ("nav", "footer", "template", "script", "style")
 
 
 def is_html(text: str) -> bool:
     if not _START.match(text):
-        return False
+        return _DOCTYPE_LINE.search(text, 0, _HEAD) is not None and "```" not in text[:_HEAD]
     # Markdown may open with a comment or a banner in HTML.
     return bool(_PAGE.search(text, 0, _HEAD) or ("](" not in text and _LINK.search(text)))
 
 
 def read_html(text: str, found: Collector) -> bool:
     is_bookmark_file = _BOOKMARK_FILE.search(text) is not None
+    links_before = found.links
     page = _Page(found, is_bookmark_file)
     # Events, not a tree: a bookmark file never closes <DT>, so its tree is as deep as it is long.
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     etree.fromstring(text.replace("\0", "").encode(errors="replace"), parser)
     if is_bookmark_file and len(re.findall("(?i)<dl", text)) > len(re.findall("(?i)</dl", text)):
         found.warn(f"{found.name} seems to be cut off. Export it again if entries are missing.")
-    return is_bookmark_file or page.title in _EXPORT_TITLES
+    if is_bookmark_file or page.title in _EXPORT_TITLES:
+        return True
+    if found.links == links_before:  # A plain list that an editor saved as HTML.
+        read_notes("".join(page.prose), found)
+    return False
 
 
 class _Page:
@@ -58,12 +65,14 @@ class _Page:
 
     def __init__(self, found: Collector, is_bookmark_file: bool) -> None:
         self.title = ""
+        self.prose: list[str] = []
         self._found = found
         self._is_bookmark_file = is_bookmark_file
         self._base = found.base
         self._open_lists: list[tuple[Folders, bool]] = [((), True)]  # And whether at top level.
         self._next_folder: str | None = None
         self._surroundings = 0
+        self._in_note = False
         self._link: Mapping[str, str] | None = None
         self._heading: Mapping[str, str] = {}
         self._text: list[str] = []
@@ -71,7 +80,9 @@ class _Page:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in ("a", "dt", "dd", "dl", "li"):
             self._end_link()
-        if tag == "a" and "href" in attributes:
+        if tag in ("dt", "dd", "dl"):
+            self._in_note = tag == "dd" and self._is_bookmark_file
+        if tag == "a" and "href" in attributes and not self._in_note:
             self._link, self._text = attributes, []
         elif tag in ("title", "h1", "h3") and self._link is None:
             self._heading, self._text = attributes, []
@@ -81,12 +92,14 @@ class _Page:
             self._open_lists.append((inside(folders, name or ""), is_top and name is None))
         elif tag == "base":
             self._base = resolved(attributes.get("href", ""), self._base) or self._base
-        elif tag in ("br", "p", "div"):
-            self._text.append(" ")
+        elif tag in ("br", "p", "div", "li", "td"):
+            self.data("\n")
         self._surroundings += tag in _SURROUNDINGS
 
     def data(self, text: str) -> None:
-        self._text.append(text)
+        if not self._surroundings:
+            self._text.append(text)
+            self.prose.append(text)
 
     def end(self, tag: str) -> None:
         if tag == "a":

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from memex.errors import ListError
@@ -18,30 +18,33 @@ from memex.reading_lists.records import (
 
 _Node = tuple[Any, Folders]
 
+_COMMENTS = re.compile(r"\A(?:\s*+//.*+)*+")
 _START = re.compile(r"""\s*+(?:\{\s*+(?:["'}/]|\Z)|\[\s*+(?:[{"]|\[\s*+["{]|\]?\s*+\Z))""")
 _MARKDOWN_LINK = re.compile(r"\s*+\[[^\[\]\n]*+\][(\[]")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
 _FOLDER_CONTENTS = ("children", "links", "bookmarks")
 _CONTAINERS = (*_FOLDER_CONTENTS, "items", "entries", "articles", "posts", "tabs", "collections")
+_NEVER_ITEMS = ("author", "authors", "attachments", "user", "_links")
 _NOT_AN_ITEM = re.compile("folder|container|separator")
 
 
 def is_json(text: str) -> bool:
+    text = _uncommented(text)
     return _START.match(text) is not None and not _MARKDOWN_LINK.match(text)
 
 
 def read_json(text: str, found: Collector, copy_of: Callable[[str], str] | None = None) -> bool:
     """`copy_of` gives the article that is kept beside the list under an item's slug."""
     is_list = False
-    for document in _documents(text, found):
+    for document in _documents(_uncommented(text), found):
         is_list |= document == []
         list_names = _karakeep_lists(document)
         stack: list[_Node] = [(document, ())]
         while stack:
             node, folders = stack.pop()
             if isinstance(node, list):
-                stack.extend(_members(node, folders)[::-1])
+                stack.extend((member, folders) for member in reversed(node))
             elif isinstance(node, str) and is_address(node):
                 found.add(with_scheme(node), tags=folders)
             elif isinstance(node, dict):
@@ -49,6 +52,7 @@ def read_json(text: str, found: Collector, copy_of: Callable[[str], str] | None 
                 contents = _contents(node, record, folders, is_root=node is document)
                 if contents is not None:
                     is_list |= any(record.get(name) == [] for name in _CONTAINERS)
+                    is_list |= "roots" in record or record.get("root") == "placesRoot"
                     stack.extend(contents[::-1])
                     continue
                 if copy_of and isinstance(slug := record.get("slug"), str):
@@ -60,6 +64,11 @@ def read_json(text: str, found: Collector, copy_of: Callable[[str], str] | None 
                 is_list |= node is not document and any(name in record for name in URL_FIELDS)
                 add_record(record, found, folders)
     return is_list
+
+
+def _uncommented(text: str) -> str:
+    """Less the // comments at its top. Lines keep their numbers."""
+    return _COMMENTS.sub(lambda comments: "\n" * comments[0].count("\n"), text)
 
 
 def _documents(text: str, found: Collector) -> list[Any]:
@@ -91,7 +100,7 @@ def _documents(text: str, found: Collector) -> list[Any]:
 
 def _json_lines(text: str, found: Collector) -> list[Any] | None:
     """The sound lines, if this is JSON Lines with some damaged ones."""
-    if text.lstrip().startswith("[") or text.lstrip().partition("\n")[0].strip() == "{":
+    if not re.match(r"\s*+\{.*\}[, ]*+\n", text):
         return None
     documents, damaged = [], []
     for number, line in enumerate(text.split("\n"), start=1):
@@ -116,13 +125,6 @@ def _record(node: dict[str, Any]) -> dict[str, Any]:
         }
         record |= {name: value for name, value in inner.items() if not record.get(name)}
     return record
-
-
-def _members(node: list[Any], folders: Folders) -> list[_Node]:
-    match node:
-        case [str(url), str(title)] if is_address(url) and not is_address(title):
-            return [({"url": url, "title": title}, folders)] if " " in title else [(url, folders)]
-    return [(member, folders) for member in node]
 
 
 def _contents(
@@ -153,7 +155,8 @@ def _contents(
         return None
     if node and all(isinstance(url, str) and is_address(url) for url in node.values()):
         return [({"url": url, "title": title}, folders) for title, url in node.items()]
-    return [(value, folders) for value in node.values() if isinstance(value, list | dict)]
+    wrapped = (value for key, value in node.items() if key not in _NEVER_ITEMS)
+    return [(value, folders) for value in wrapped if isinstance(value, list | dict)]
 
 
 def _keyed_item(url: str, value: Any) -> dict[str, Any]:
@@ -161,13 +164,8 @@ def _keyed_item(url: str, value: Any) -> dict[str, Any]:
 
 
 def _karakeep_lists(document: Any) -> dict[str, str]:
-    def named(lists: list[Any]) -> Iterator[tuple[str, str]]:
-        for item in lists:
-            match item:
-                case {"id": key, "name": str(name)}:
-                    yield str(key), name
-
     match document:
         case {"lists": list(lists)}:
-            return dict(named(lists))
+            named = (item for item in lists if isinstance(item, dict))
+            return {str(item.get("id")): str(item.get("name") or "") for item in named}
     return {}

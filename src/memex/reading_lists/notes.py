@@ -21,13 +21,13 @@ _FENCE = re.compile(r"[\s>]*+(?:[-*+] )?(`{3,}+(?!.*`)|~{3,}+)")
 _MARKER = re.compile(r"(?:[\s>]|(?:[-*+•]|\d{1,9}[.)]|\[[ xX]\])\s)*+")
 _COMMENT = re.compile(r"#|//|;")
 _DEFINITION = re.compile(r" {0,3}\[([^\[\]^][^\[\]]*+)\]:\s*+<?([^\s<>]++)>?\s*+(?:[\"'(].*)?")
-_ONETAB = re.compile(r"(\S++) ++\|(?: (.*))?")
+_ONETAB = re.compile(r"(\S++)\s++\|(?:\s(.*))?")
 _JOINED_ADDRESS = re.compile(r"[,;](?=https?://)")
 _INLINE = re.compile(
     r"""
       \\.
     | ``.{1,1000}?`` | `[^`]*+`
-    | (?P<image>!)?\[(?P<label>(?:[^\[\]\\]|\\[^\[]|\\\[(?=[^\[]*+\])|\[[^\[\]]*+\])*+)\]
+    | (?P<image>!)?\[(?P<label>(?:[^\[\]\\]|\\.|\[[^\[\]]*+\])*+)\]
       (?: \(\s*+(?:<(?P<spaced>[^<>]*+)>|(?P<target>(?:[^\s()\\]|\\.|\([^\s()]*+\))*+))
           \s*+(?:"[^"]*+"|'[^']*+'|\([^()]*+\))?\s*+\)
         | \[(?P<reference>[^\[\]]*+)\] )?
@@ -55,16 +55,16 @@ def read_notes(text: str, found: Collector) -> bool:
         is_listed = item != line.strip()
         is_indented = line.startswith(("    ", "\t"))
         in_list = is_listed or (in_list and line[0].isspace())
-        if definition:
+        if definition or (is_markdown and is_indented and not in_list):  # The latter is code.
             continue
         if not is_listed and is_address(item) and not re.search(r'["<>]|\]\(', item):
-            for address in _JOINED_ADDRESS.split(item.rstrip(",;")):
+            for address in _JOINED_ADDRESS.split(item.rstrip(",;." if is_markdown else ",;")):
                 found.add(with_scheme(address))
         elif (tab := _ONETAB.fullmatch(item)) and is_address(tab[1]):
             found.add(with_scheme(tab[1]), tab[2] or "")
         elif is_address(bare := item.strip('"')) and not _HAS_SCHEME.match(bare):
             found.add(with_scheme(_trimmed(bare)))
-        elif not (is_markdown and is_indented and not in_list):  # That would be code.
+        else:
             for url, title in _links(item, targets, with_bare=not _COMMENT.match(item)):
                 if _HAS_SCHEME.match(url):
                     found.add(url, title)

@@ -1,6 +1,5 @@
 """An entry from named fields: a table's row, a JSON object or an XML element."""
 
-import ast
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -36,9 +35,9 @@ KNOWN_FIELDS = frozenset(
     (*URL_FIELDS, *TITLE_FIELDS, *DATE_FIELDS, *_TAG_FIELDS, *_FOLDER_FIELDS, "doi")
 )
 
+_PINBOARD_FIELDS = frozenset({"description", "extended", "toread"})
 _READ_STATES = ("unread", "archive", "starred")
-_QUOTED = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\[\\'"nt]|\\x\w\w|\\u\w{4})*+')"""
-_QUOTED_LIST = re.compile(rf"\[\s*+(?:{_QUOTED}\s*+,?\s*+)*+\]")
+_LIST_ITEM = re.compile(r"""\s*+(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'|([^,]++))""")
 
 
 @lru_cache(maxsize=1024)
@@ -56,7 +55,9 @@ def add_record(record: Record, found: Collector, folders: Folders = ()) -> None:
     if _text(record.get("location")).strip().lower() == "feed":
         found.leave_out("that came from a feed and that you never saved")
         return
-    is_pinboard = "href" in record and "description" in record and "title" not in record
+    is_pinboard = (
+        "href" in record and "title" not in record and not _PINBOARD_FIELDS.isdisjoint(record)
+    )
     found.add(
         address_of(record),
         _first_text(record, ["description"] if is_pinboard else TITLE_FIELDS),
@@ -104,16 +105,16 @@ def _label(value: object) -> str:
 
 def _listed(text: str) -> list[str] | None:
     """The items of a JSON or Python list that was written into a cell."""
-    if not text.startswith("["):
+    if not (text.startswith("[") and text.endswith("]")):
         return None
     try:
         return [_label(item) for item in json.loads(text)]
     except (ValueError, RecursionError):
-        pass
-    try:
-        return ast.literal_eval(text) if _QUOTED_LIST.fullmatch(text) else None
-    except (ValueError, SyntaxError):
-        return None
+        items = _LIST_ITEM.findall(" ".join(text[1:-1].split()))
+        return [
+            re.sub(r"\\(['\"\\])", r"\1", double or single) or bare.strip("‘’“” ")
+            for double, single, bare in items
+        ]
 
 
 def _separator(record: Record, name: str, text: str) -> str:

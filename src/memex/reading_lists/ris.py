@@ -5,8 +5,8 @@ import re
 from memex.reading_lists.addresses import doi_address, with_scheme
 from memex.reading_lists.collector import Collector
 
-_START = re.compile(r"^[ \t]*TY\s{1,3}-\s+\w+[ \t]*$", re.MULTILINE | re.IGNORECASE)
-_FIELD = re.compile(r"\s*([A-Za-z][A-Za-z0-9])(?:\s{2,3}|(?<=[A-Z0-9])\s)-(?:\s(.*)|$)")
+_START = re.compile(r"^[ \t]*TY\s{1,3}[-–]\s+\w+[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_FIELD = re.compile(r"\s*([A-Za-z][A-Za-z0-9])(?:\s{2,3}|(?<=[A-Z0-9])\s)[-–—](?:\s(.*)|$)")
 _HEAD = 4096
 
 

@@ -30,7 +30,8 @@ class Layout:
 
     @property
     def certainty(self) -> int:
-        return len(KNOWN_FIELDS.intersection(self.names)) if self.header else 0
+        """How many columns its header names."""
+        return len(KNOWN_FIELDS.intersection(_names(self.header[1]))) if self.header else 0
 
 
 def find_layout(sample: Sequence[Row]) -> Layout | None:
@@ -42,7 +43,8 @@ def find_layout(sample: Sequence[Row]) -> Layout | None:
         if name in names:
             cells = _column(body, names.index(name))
             is_export = len(KNOWN_FIELDS.intersection(names)) >= 3 and len(cells) < 3
-            if name == "doi" or is_export or sum(map(is_address, cells)) * 2 >= len(cells):
+            holds_addresses = sum(map(is_address, cells)) * 2 >= max(len(cells), bool(body))
+            if name == "doi" or is_export or holds_addresses:
                 return Layout(names, header)
     column = _address_column(body)
     if column is None:

@@ -125,6 +125,13 @@ def test_a_figure_does_not_split_a_sentence() -> None:
     assert blocks(page) == [PARAGRAPH, "Figure 2: A machine."]
 
 
+def test_sparse_pages_that_are_alike_keep_their_text() -> None:
+    pages = [[f"Step {n}", f"On day {n} the tide rose by {3 * n} metres."] for n in range(1, 5)]
+    drawn = (lines(head, y=750) + lines(text) + lines(head[-1], y=30) for head, text in pages)
+    assert blocks(*drawn) == [text for page in pages for text in page]
+    assert blocks(*[lines("Sign here.")] * 3) == ["Sign here."] * 3
+
+
 def test_line_numbers_are_dropped() -> None:
     numbers = lines([str(number) for number in range(1, 17)], x=20)
     assert blocks(numbers + lines(LEFT * 4)) == [" ".join(LEFT * 4)]

@@ -1,7 +1,6 @@
 """Cutting a column's lines into paragraphs, list items, tables, code and footnotes."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,13 +8,13 @@ from enum import Enum, auto
 from itertools import groupby, pairwise
 from typing import Self
 
-from memex.fetch.documents.pdf.lines import BULLETS, SUPERSCRIPTS, Line, usual_size
+from memex.fetch.documents.pdf.lines import BULLETS, LEADER, SUPERSCRIPTS, Line, usual_size
+from memex.fetch.documents.pdf.tables import tables_in
 
 BULLET = re.compile(rf"[{BULLETS}] ?(?=\S)|[-–*] (?=\S)")
 NUMBERED = re.compile(r"\d{1,3}[.)] (?=\S)")
 NOTE_MARK = re.compile(rf"[{SUPERSCRIPTS}]+|[∗*†‡§]+|[0-9]{{1,3}}(?=\.? ?[^\W\d])")
 SENTENCE_END = re.compile(rf"[.!?:。！？：][\"”’')\]」』]*[{SUPERSCRIPTS}]*$")
-LEADER = re.compile(r"(?: ?\.){5,}")
 
 _NOTE_SIGNS = f"{SUPERSCRIPTS}∗†‡"
 _LABELLED = re.compile(r"\[\w{1,8}\] [A-Z]|\(?[a-z]\) ")
@@ -86,22 +85,6 @@ def blocks_of(column: list[Line], page: int, body: Body) -> Iterator[Block]:
     yield from notes
 
 
-def grid(rows: list[Line]) -> list[list[str]]:
-    """The cells of `rows` in the columns that white space marks out through all of them."""
-    starts: list[float] = []
-    reach = float("-inf")
-    for cell in sorted((c for row in rows for c in row.cells), key=lambda cell: cell.left):
-        if cell.left > reach:
-            starts.append(cell.left)
-        reach = max(reach, cell.right)
-    table = [[""] * len(starts) for _ in rows]
-    for texts, row in zip(table, rows, strict=True):
-        for cell in row.cells:
-            index = bisect_right(starts, cell.left) - 1
-            texts[index] = f"{texts[index]} {cell.text}".strip()
-    return table
-
-
 def _start_of_notes(column: list[Line], body: Body) -> int:
     """Footnotes are the small lines at a column's foot, from the first that has a mark."""
     start = len(column)
@@ -129,11 +112,9 @@ def _stretches(lines: list[Line], body: Body) -> Iterator[tuple[Kind, list[Line]
             above = lines[index - 1] if index and kinds[index - 1] is Kind.TEXT else None
             if not (above and _runs_on(above, line, body)):
                 kinds[index] = Kind.CODE
-    for is_row, run in groupby(range(len(lines)), lambda index: _may_be_a_row(lines[index])):
-        indexes = list(run)
-        is_code = all(kinds[index] is Kind.CODE for index in indexes)
-        if is_row and not is_code and _is_a_table([lines[index] for index in indexes]):
-            kinds[indexes[0] : indexes[-1] + 1] = [Kind.TABLE] * len(indexes)
+    for start, end in tables_in(lines):
+        if any(kind is Kind.TEXT for kind in kinds[start:end]):
+            kinds[start:end] = [Kind.TABLE] * (end - start)
     for kind, pairs in groupby(zip(kinds, lines, strict=True), lambda pair: pair[0]):
         yield kind, [line for _, line in pairs]
 
@@ -143,21 +124,6 @@ def _runs_on(above: Line, line: Line, body: Body) -> bool:
     is_close = line.baseline - above.baseline < (body.leading + 0.15) * above.size
     is_flush = line.left < above.left + 1
     return is_close and is_flush and above.width > 20 * above.size and above.text[-1] not in ":."
-
-
-def _may_be_a_row(line: Line) -> bool:
-    return 2 <= len(line.cells) <= 40 and not LEADER.search(line.text)
-
-
-def _is_a_table(rows: list[Line]) -> bool:
-    if len(rows) < 2:
-        return False
-    is_justified = all(abs(row.right - rows[0].right) < 1 for row in rows)
-    if is_justified and len(rows) < 5 and rows[0].text[0].islower() and len(rows[0].words) > 5:
-        return False
-    filled = [sum(map(bool, row)) for row in grid(rows)]
-    # The wide spaces of justified text do not line up.
-    return min(filled) >= 2 and sum(filled) >= max(6, sum(len(row.cells) for row in rows) * 0.7)
 
 
 def _stacks(lines: list[Line], body: Body) -> Iterator[list[Line]]:

@@ -75,6 +75,8 @@ def _spanning(fragments: list[Line], gutter: float, edge: int) -> list[Line]:
 def _are_columns(band: list[Line], left: list[Line], right: list[Line], gutter: float) -> bool:
     if not any(map(_is_prose, left)) or not any(map(_is_prose, right)):
         return False
+    if all(fragment.is_level_with(band[0]) for fragment in band):
+        return False
     if min(f.baseline for f in right) > max(f.baseline for f in left):
         return False
     crossings = sum((a.left < gutter) != (b.left < gutter) for a, b in pairwise(band))

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from memex.fetch.documents.pdf.blocks import (
     BULLET,
-    LEADER,
     NUMBERED,
     SENTENCE_END,
     Block,
@@ -13,7 +12,7 @@ from memex.fetch.documents.pdf.blocks import (
     Kind,
     blocks_of,
 )
-from memex.fetch.documents.pdf.lines import Line
+from memex.fetch.documents.pdf.lines import LEADER, Line
 
 CAPTION = re.compile(
     r"(?:fig(?:ure|\.)?|table|listing|algorithm|abbildung|tabelle|图|表|図) ?[\dIVX][\d.IVX]*"

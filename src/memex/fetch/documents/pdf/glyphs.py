@@ -6,7 +6,7 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -17,7 +17,7 @@ from memex.errors import SourceError
 from memex.fetch.documents.budget import TextBudget
 from memex.fetch.documents.pdf.characters import NOTHING, WORD, clean, with_accents_placed
 from memex.fetch.documents.pdf.lines import Font, Line, Word, fragments_of
-from memex.limits import Limits
+from memex.limits import MEGABYTE, Limits
 
 _LOCK = threading.Lock()  # pdfium is not thread-safe, even across documents.
 
@@ -27,6 +27,7 @@ _MONOSPACED = re.compile(
     r"|(?:cm|sf|tx|ec)[is]?l?tt",
     re.IGNORECASE,
 )
+_DENSE_PAGE = 6000  # Characters.
 _FORCE_BOLD = 1 << 18
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1a\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _PLAUSIBLE_WORD = re.compile(r"\W?[A-Za-z]?[a-z]*[aeiouy][a-z]{0,20}\W?")
@@ -42,10 +43,11 @@ class Page:
 def load(data: bytes, name: str, limits: Limits) -> tuple[list[Page], dict[str, str]]:
     """The pages, and the title and author that the file declares."""
     with _LOCK, closing(_open(data, name)) as document:
-        pages: list[Page] = []
+        # Counting is far quicker than measuring, so a thick file is counted first.
+        if len(document) * _DENSE_PAGE > limits.max_text_mb * MEGABYTE:
+            _count(document, TextBudget(name, limits))
         budget = TextBudget(name, limits)
-        for number in range(len(document)):
-            pages.append(_page(document, number, budget))
+        pages = [_page(document, number, budget) for number in range(len(document))]
         return pages, {key: _declared(document, key) for key in ("Title", "Author")}
 
 
@@ -72,6 +74,12 @@ def _declared(document: pypdfium2.PdfDocument, key: str) -> str:
         return str(document.get_metadata_value(key))
     except UnicodeDecodeError:
         return ""
+
+
+def _count(document: pypdfium2.PdfDocument, budget: TextBudget) -> None:
+    for number in range(len(document)):
+        with suppress(pypdfium2.PdfiumError), closing(document[number]) as page:
+            budget.spend(page.get_textpage().count_chars())
 
 
 def _page(document: pypdfium2.PdfDocument, number: int, budget: TextBudget) -> Page:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from memex.fetch.documents.markdown import separator
-from memex.language.lexicon import is_common_word
+from memex.language.lexicon import Trait, is_common_word, look_up
 
 _HYPHENS = ("-", "‐", "\xad")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -61,7 +61,8 @@ class Joiner:
             return False
         if after[0].isupper() != before[-1].isupper() or len(head) == 1:
             return True
-        if self._is_english and is_common_word(head + tail):
+        is_listed = is_common_word(head + tail) or look_up(head + tail).has(Trait.PROPER)
+        if self._is_english and is_listed:
             return False
         # Typesetters break a compound only at its own hyphens.
         if "-" in before + after or head in _FIRST_PARTS:

@@ -1,7 +1,7 @@
 """Words, and the lines that they form. Distances are in points, and y runs down the page."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -10,6 +10,7 @@ from memex.fetch.documents.markdown import separator
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 BULLETS = "•◦▪▫■□●○‣⁃∙·➢➤►▶✓✔❖◆\uf0b7\uf0a7\uf0d8\uf0fc\uf076"
+LEADER = re.compile(r"(?: ?\.){5,}")  # The dots in a table of contents.
 
 _RAISED = str.maketrans("0123456789+-−", SUPERSCRIPTS + "⁺⁻⁻")
 _EXPONENT = re.compile(r"[-−+]?[0-9][0-9,]*")
@@ -53,12 +54,12 @@ class Line:
 
     @classmethod
     def of(cls, words: Sequence[Word], cells: Sequence["Line"] = ()) -> Self:
-        weights: Counter[Font] = Counter()
+        weights: dict[Font, int] = defaultdict(int)
         for word in words:
             weights[word.font] += len(word.text)
         font = max(weights, key=weights.__getitem__)
         baseline = next(word.baseline for word in words if word.font == font)
-        total = weights.total()
+        total = sum(weights.values())
         return cls(
             _text(words, font.size, baseline),
             min(word.left for word in words),

@@ -9,17 +9,16 @@ from statistics import median
 from memex.fetch.documents import markdown
 from memex.fetch.documents.pdf.blocks import (
     BULLET,
-    LEADER,
     NOTE_MARK,
     NUMBERED,
     Block,
     Body,
     Kind,
-    grid,
 )
 from memex.fetch.documents.pdf.flow import CAPTION
 from memex.fetch.documents.pdf.hyphens import Joiner
-from memex.fetch.documents.pdf.lines import SUPERSCRIPTS, Line
+from memex.fetch.documents.pdf.lines import LEADER, SUPERSCRIPTS, Line
+from memex.fetch.documents.pdf.tables import grid
 
 SECTION_NAME = re.compile(
     r"(?:[\dIVX]{1,4}\.? )?(?:abstract|introduction|background|related work|methods?|results"

@@ -31,6 +31,25 @@ BABBAGE = (
 )
 
 
+def essay(number):
+    """One of many texts that share some of their people and subjects."""
+    people = [
+        "Ada Lovelace",
+        "Charles Babbage",
+        "Mary Somerville",
+        "Arthur Doodson",
+        "Grace Hopper",
+    ]
+    works = ["Analytical Engine", "Liverpool Observatory", "Harbour Commission"]
+    person, other, work = people[number % 5], people[(number + 2) % 5], works[number % 3]
+    return (
+        f"{person} was a British scientist who kept {number + 2} notebooks on the tides. "
+        f"{person} visited the {work} in {1830 + number} to compare measurements. "
+        f"The {work} recorded the height of the water at station {number}.\n\n"
+        f"{other} wrote to {person} about the {work} on day {number} of the survey."
+    )
+
+
 def article(title, markdown):
     paragraphs = "".join(f"<p>{text}</p>" for text in markdown.split("\n\n") if text[0] != "#")
     return f"<html><title>{title}</title><article><h1>{title}</h1>{paragraphs}</article></html>"

@@ -16,6 +16,7 @@ from memex.model.results import (
     AuditResult,
     Brief,
     Change,
+    ImportResult,
     InitResult,
     SaveResult,
     StatusResult,
@@ -24,7 +25,10 @@ from memex.model.results import (
 from memex.model.source import SourceType
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     import httpx
+    from _typeshed import DataclassInstance
 
     from memex.fetch.reader import SourceReader
     from memex.fetch.request import Request
@@ -33,7 +37,7 @@ if TYPE_CHECKING:
 
 SourceArgument: TypeAlias = str | os.PathLike[str] | bytes
 DigestArgument: TypeAlias = Mapping[str, Any] | str | os.PathLike[str] | bytes
-_Result = TypeVar("_Result", AuditResult, Brief, InitResult, SaveResult, StatusResult, UndoResult)
+_Result = TypeVar("_Result", bound="DataclassInstance")
 
 
 class Memex:
@@ -99,13 +103,51 @@ class Memex:
             writer=self._writer(model, model_url, digest),
             title=title,
             type=SourceType(type) if type else None,
-            tags=[tags] if isinstance(tags, str) else list(tags),
+            tags=_as_list(tags),
             refresh=refresh,
             dry_run=dry_run,
         )
         store = self._store(must_exist=False)
         with self._reader() as reader:
             return _with_notices(save(store, reader, self._request(source), options), store)
+
+    def import_sources(
+        self,
+        *lists: SourceArgument | Iterable[SourceArgument],
+        jobs: int | None = None,
+        limit: int | None = None,
+        tags: Iterable[str] = (),
+        model: str | None = None,
+        model_url: str | None = None,
+        scheduler: str | None = None,
+        executor: "Executor | None" = None,
+        dry_run: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> ImportResult:
+        """Save everything in some reading lists and folders. An item that fails stops nothing.
+
+        Each is a path, a URL, or the list itself as bytes. Sources are converted on `executor`, on
+        the Dask cluster at `scheduler`, or else in `jobs` processes. `progress` is called with the
+        number of items done and the total.
+        """
+        from memex.ingest.bulk.run import ImportOptions, import_sources
+
+        options = ImportOptions(
+            date=self._date(),
+            writer=self._writer(model, model_url, None),
+            limits=self._limits,
+            transport=self._transport,
+            jobs=jobs,
+            limit=limit,
+            tags=_as_list(tags),
+            scheduler=scheduler,
+            executor=executor,
+            dry_run=dry_run,
+            progress=progress,
+        )
+        named = [one for each in lists for one in _as_list(each)]
+        store = self._store(must_exist=False)
+        return _with_notices(import_sources(store, named, options), store)
 
     def brief(
         self, source: SourceArgument, *, title: str | None = None, refresh: bool = False
@@ -207,5 +249,10 @@ class Memex:
         return f"{self._today():%Y-%m-%d}"
 
 
+def _as_list(one_or_many: Any) -> list[Any]:
+    is_one = isinstance(one_or_many, str | bytes | os.PathLike)
+    return [one_or_many] if is_one else list(one_or_many)
+
+
 def _with_notices(result: _Result, store: "Store") -> _Result:
-    return replace(result, warnings=(*store.notices, *result.warnings))
+    return replace(result, warnings=(*store.notices, *getattr(result, "warnings", ())))

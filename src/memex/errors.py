@@ -50,6 +50,10 @@ class ListError(MemexError):
     """A reading list could not be read."""
 
 
+class WorkerError(MemexError):
+    """The processes that convert sources could not be started or reached."""
+
+
 class DigestError(MemexError):
     """A digest is not JSON of the right shape."""
 

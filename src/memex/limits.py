@@ -19,6 +19,7 @@ class Limits:
     max_text_mb: float = 5
     max_redirects: int = 10
     fetch_timeout: float = 60
+    max_retry_wait: float = 300
     lock_timeout: float = 600
 
     @property

@@ -7,7 +7,7 @@ import click
 
 from memex.api import Memex
 from memex.cli import output
-from memex.limits import Limits
+from memex.limits import MEGABYTE, Limits
 
 _ROOT = "memex.root"
 
@@ -45,7 +45,7 @@ digest_option = click.option(
 )
 
 
-def given_or_piped(argument: str) -> str | bytes:
+def given_or_piped(argument: str, most_mb: float | None = None) -> str | bytes:
     """One byte past the limit is enough for the refusal, however much more would come."""
     if argument != "-":
         return argument
@@ -53,7 +53,8 @@ def given_or_piped(argument: str) -> str | bytes:
         return b""
     if sys.stdin.isatty():
         output.say("Paste the text, then press Ctrl-D on an empty line.", err=True)
-    return sys.stdin.buffer.read(Limits.from_environment().max_download_bytes + 1)
+    most_mb = most_mb or Limits.from_environment().max_download_mb
+    return sys.stdin.buffer.read(int(most_mb * MEGABYTE) + 1)
 
 
 def open_memex(root: Path | None = None) -> Memex:

@@ -30,8 +30,7 @@ def undo(store: Store, change_id: int | None, date: str, *, dry_run: bool) -> Un
     def plan(catalog: Catalog) -> tuple[Changeset, UndoResult]:
         target, later = _pick(store.history.records(), change_id)
         draft = Draft(catalog)
-        # The index comes last, since a row is placed by what its page then says.
-        for file in sorted(target.files, key=lambda file: file.path == layout.INDEX):
+        for file in reversed(target.files):
             _restore(draft, file, target, later)
         edits = [edit for edit in draft.edits() if edit.path != layout.INDEX]
         deleted = tuple(edit.path for edit in edits if edit.after is None)
@@ -83,7 +82,8 @@ def _pick(records: Iterable[Record], change_id: int | None) -> tuple[Record, lis
 def _restore(draft: Draft, file: FileChange, target: Record, later: Sequence[Record]) -> None:
     current = draft.read(file.path)
     if fingerprint(current) == file.left_as:
-        draft.write(file.path, None if file.was_created else reverted(current or "", file.hunks))
+        restored = None if file.was_created else reverted(current or "", file.hunks)
+        draft.write(file.path, restored, file.encoding)
     elif not draft.exists(file.path):
         return  # Its owner has deleted it, and that stands.
     elif file.path != layout.INDEX or not _restore_rows(draft, file):

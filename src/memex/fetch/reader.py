@@ -10,6 +10,7 @@ from memex.fetch.files import read_file
 from memex.fetch.formats import HTML, MARKDOWN, Content
 from memex.fetch.request import FileRequest, Request, TextRequest, UrlRequest
 from memex.fetch.web.addresses import Resolver, resolve_host
+from memex.fetch.web.hosts import Hosts
 from memex.limits import Limits
 from memex.model.source import Source, SourceType
 from memex.text import one_line
@@ -38,11 +39,13 @@ class SourceReader:
         *,
         resolve: Resolver = resolve_host,
         sleep: Callable[[float], None] = time.sleep,
+        hosts: Hosts | None = None,
     ) -> None:
         self._limits = limits
         self._transport = transport
         self._resolve = resolve
         self._sleep = sleep
+        self._hosts = hosts
         self._downloader: Downloader | None = None
         self._lock = threading.Lock()
 
@@ -58,7 +61,10 @@ class SourceReader:
     def fetch(self, request: UrlRequest | FileRequest) -> Fetched:
         """The half of `read` that waits for a network or a disk."""
         if isinstance(request, UrlRequest):
-            return Fetched(request, self._shared_downloader().download(request.url))
+            from memex.fetch.sites.gather import Gatherer
+
+            found = Gatherer(self._shared_downloader().download, self._resolve).gather(request.url)
+            return Fetched(request, found.content, found.extras, found.origin)
         name = one_line(request.given)
         data = read_file(request.path, name, self._limits)
         media_type = _MEDIA_TYPES.get(request.path.suffix.lower(), "")
@@ -76,6 +82,6 @@ class SourceReader:
         with self._lock:
             if self._downloader is None:
                 self._downloader = Downloader(
-                    self._limits, self._transport, self._resolve, self._sleep
+                    self._limits, self._transport, self._resolve, self._sleep, self._hosts
                 )
             return self._downloader

@@ -5,19 +5,16 @@ from dataclasses import replace
 
 from memex.errors import StoreError
 from memex.extract.local import LocalExtractor
+from memex.ingest.books import Books
 from memex.ingest.earlier import EarlierSources
 from memex.ingest.known import clear_contradictions, known_subjects
-from memex.ingest.scaffold import plan_scaffold
 from memex.link.backlinks import link_pages
-from memex.link.index import update_index
-from memex.link.log import record
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.pages import Page
-from memex.model import layout
-from memex.model.changeset import Changeset
+from memex.model.changeset import Changeset, Edit
 from memex.model.digest import LOCAL
 from memex.model.page import PageInfo
-from memex.model.results import LogEntry, SaveResult, SaveStatus
+from memex.model.results import SaveResult, SaveStatus
 from memex.model.source import MANUAL
 from memex.model.view import WikiView
 from memex.plan.contradictions import on_their_pages
@@ -33,12 +30,30 @@ from memex.wiki.survey import Survey
 def file_source(
     view: WikiView, filing: Filing, extractor: LocalExtractor, *, dry_run: bool
 ) -> tuple[Changeset, SaveResult]:
+    """One source as a change of its own."""
+    books = Books(view, filing.date)
+    edits, result = file_pages(view, filing, extractor, books)
+    changeset = books.closed(_operation(filing), filing.source.title, edits)
+    scaffold = books.scaffold
+    return changeset, replace(
+        result,
+        status=SaveStatus.PLANNED if dry_run else SaveStatus.SAVED,
+        warnings=(*result.warnings, *scaffold.draft.warnings),
+        scaffolded=scaffold.is_new,
+        schema=scaffold.schema if scaffold.is_new else None,
+        diff=changeset.diff() if dry_run else None,
+    )
+
+
+def file_pages(
+    view: WikiView, filing: Filing, extractor: LocalExtractor, books: Books
+) -> tuple[tuple[Edit, ...], SaveResult]:
+    """The edits to `raw/` and the pages. Index rows and the log's entry go into `books`."""
     source, date = filing.source, filing.date
-    scaffold = plan_scaffold(view, date)
-    draft = Draft(scaffold.draft)
+    draft = Draft(view)
     if filing.page and not draft.may_edit(filing.page.path):
         raise StoreError(draft.warnings[-1], "Make it an ordinary, writable file, and try again.")
-    filing = _informed(view, filing, extractor)
+    filing = replace(_informed(view, filing, extractor), domains=books.domains)
     planned = plan_pages(draft, filing)
     written = sorted(draft.edited_pages(), key=lambda page: page.path != planned.page.path)
     created = [page for page in written if draft.original(page.path) is None]
@@ -49,20 +64,11 @@ def file_source(
     updated = [page for page in touched if page not in created]
     for page in touched:
         draft.write(page.path, Frontmatter(draft.read(page.path) or "").with_value("date", date))
-    update_index(draft, [page_by_slug(draft, page.slug) or page for page in touched], date)
-    entry = LogEntry(date, "enrich" if filing.rewrite else "save", source.title)
+    books.list_pages(draft, [page_by_slug(draft, page.slug) or page for page in touched])
     if draft.edits():
-        record(draft, entry, _details(filing, planned, created, updated))
-    changeset = Changeset(
-        operation=entry.operation,
-        title=source.title,
-        date=date,
-        edits=draft.edits(),
-        scaffolding=scaffold.draft.edits(),
-        folders=tuple(folder for folder in layout.FOLDERS if not view.exists(folder)),
-    )
-    return changeset, SaveResult(
-        status=SaveStatus.PLANNED if dry_run else SaveStatus.SAVED,
+        books.record(_operation(filing), source.title, _details(filing, planned, created, updated))
+    return draft.edits(), SaveResult(
+        status=SaveStatus.SAVED,
         title=source.title,
         type=source.type.value,
         raw=planned.raw,
@@ -75,11 +81,12 @@ def file_source(
         written_by=filing.digest.written_by,
         dropped=filing.digest.dropped,
         tokens=filing.digest.tokens,
-        warnings=(*_warnings(filing, draft), *scaffold.draft.warnings),
-        scaffolded=scaffold.is_new,
-        schema=scaffold.schema if scaffold.is_new else None,
-        diff=changeset.diff() if dry_run else None,
+        warnings=tuple(_warnings(filing, draft)),
     )
+
+
+def _operation(filing: Filing) -> str:
+    return "enrich" if filing.rewrite else "save"
 
 
 def _informed(view: WikiView, filing: Filing, extractor: LocalExtractor) -> Filing:

@@ -18,7 +18,6 @@ from memex.markup.index import (
 )
 from memex.markup.pages import Page
 from memex.markup.refs import visible_text
-from memex.model import layout
 from memex.model.page import STUB, PageInfo, PageKind
 from memex.model.source import SourceType
 from memex.model.view import WikiView
@@ -39,9 +38,8 @@ def full_index(view: WikiView, date: str) -> str:
     return str(index)
 
 
-def update_index(draft: Draft, touched: Sequence[PageInfo], date: str) -> None:
+def update_index(index: Index, draft: Draft, touched: Sequence[PageInfo], date: str) -> None:
     """Add or refresh the rows of these pages. In a person's row, only the date changes."""
-    index = Index(draft.read(layout.INDEX) or "")
     additions = []
     for page in filter(_has_row, touched):
         row, old = _row(draft, page, date), index.row(page.slug)
@@ -57,7 +55,6 @@ def update_index(draft: Draft, touched: Sequence[PageInfo], date: str) -> None:
         index.drop_if_empty(STUBS)
     if touched:
         index.set_date(date)
-    draft.write(layout.INDEX, str(index))
 
 
 def heading_for(page: PageInfo) -> str:

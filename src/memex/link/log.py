@@ -1,10 +1,10 @@
 """Recording an operation in the log."""
 
-from memex.markup.log import NEW_LOG, with_entry
+from memex.markup.log import NEW_LOG, with_entries
 from memex.model import layout
 from memex.model.results import LogEntry
 from memex.wiki.draft import Draft
 
 
 def record(draft: Draft, entry: LogEntry, details: str) -> None:
-    draft.write(layout.LOG, with_entry(draft.read(layout.LOG) or NEW_LOG, entry, details))
+    draft.write(layout.LOG, with_entries(draft.read(layout.LOG) or NEW_LOG, [(entry, details)]))

@@ -2,12 +2,15 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice, pairwise
 
 from memex.markup.escape import escape, escape_display
 from memex.markup.pages import Page
-from memex.markup.refs import Ref, find_links, link_name
+from memex.markup.refs import REF, Ref, find_links, link_name
 from memex.markup.slugs import slugify
 from memex.model.page import PageInfo
 from memex.text import shorten, split_lines
@@ -15,6 +18,7 @@ from memex.text import shorten, split_lines
 STUBS = "Stubs"
 _DASH = " — "
 _ROOM = 79 - len(_DASH)  # For the display text and the description together.
+_LAST = "\U0010ffff"  # Sorts after every slug.
 
 _HEADING = re.compile(r"#{2,6} ")
 _BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
@@ -31,10 +35,6 @@ def new_index(date: str) -> str:
         "<!-- One row for each page, under the heading of its domain: a reference to the page,\n"
         "a dash, a few words on what it is, and in brackets the date when it last changed. -->\n"
     )
-
-
-def headings_in(index: str) -> list[str]:
-    return [heading.strip() for heading in re.findall(r"\n#{2,6} (.*)", index)]
 
 
 def room_for_description(page: PageInfo) -> int:
@@ -70,110 +70,160 @@ class Row:
     heading: str
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class _Section:
+    """A heading and the lines up to the next one. The first section is what comes before any."""
+
+    lines: list[str]
+    live: list[str]  # The same lines with code and comments blanked out, kept in step.
+
+    @property
+    def title(self) -> str:
+        has_heading = self.live and _HEADING.match(self.live[0])
+        return self.lines[0].lstrip("#").strip() if has_heading else ""
+
+
 class Index:
-    """An index being edited. Lines that are not asked for stay as they are."""
+    """An index being edited. Lines that are not asked for stay as they are.
+
+    An import edits one thousands of times, so no edit goes through every line.
+    """
 
     def __init__(self, text: str) -> None:
         page = Page(text)
         self._line_end = page.line_end
-        self._lines = split_lines(text)
-        # The same lines with code and comments blanked out, kept in step.
-        self._live = page.live.split("\n")[: len(self._lines)]
-        self._headings = [i for i, line in enumerate(self._live) if _HEADING.match(line)]
+        lines = split_lines(text)
+        live = page.live.split("\n")[: len(lines)]
+        starts = [i for i, line in enumerate(live) if line[:1] == "#" and _HEADING.match(line)]
+        self._sections = [
+            _Section(lines[start:end], live[start:end])
+            for start, end in pairwise([0, *starts, len(lines)])
+        ]
 
     def __str__(self) -> str:
-        return "".join(self._lines)
+        return "".join("".join(section.lines) for section in self._sections)
+
+    def headings(self) -> list[str]:
+        return [section.title for section in self._sections[1:]]
 
     def listed(self) -> Iterator[tuple[int, str]]:
         """Every link, as its line number and its slug."""
-        for number, line in enumerate(self._live, 1):
+        for number, line in enumerate(chain(*(section.live for section in self._sections)), 1):
             for slug in listed_slugs(line):
                 yield number, slug
 
     def row(self, slug: str) -> Row | None:
-        number = self._find(slug)
-        if number is None:
-            return None
-        above = bisect_left(self._headings, number)
-        heading = self._title(self._headings[above - 1]) if above else ""
-        return Row(self._lines[number].rstrip("\r\n"), heading)
+        if place := self._find(slug):
+            section, number = place
+            return Row(section.lines[number].rstrip("\r\n"), section.title)
+        return None
 
     def replace(self, slug: str, row: str) -> None:
-        if (number := self._find(slug)) is not None:
-            old = self._lines[number]
-            self._lines[number], self._live[number] = row + old[len(old.rstrip("\r\n")) :], row
+        if place := self._find(slug):
+            section, number = place
+            old = section.lines[number]
+            self._splice(section, number, number + 1, [row])
+            section.lines[number] = row + old[len(old.rstrip("\r\n")) :]
 
     def remove(self, slug: str) -> None:
-        if (number := self._find(slug)) is not None:
-            self._splice(number, number + 1, [])
+        if place := self._find(slug):
+            section, number = place
+            self._splice(section, number, number + 1, [])
 
     def add(self, heading: str, rows: dict[str, str]) -> None:
         """Add rows, given by slug, in alphabetical order as far as the section has one."""
-        start, end = self._section(heading) or self._new_section(heading)
-        end = next((i for i in range(start, end) if self._live[i].startswith(("---", "***"))), end)
-        last = max(i for i in range(start, end) if self._lines[i].strip()) + 1
-        bullets = [i for i in range(start + 1, end) if self._live[i][:2] in ("- ", "* ", "+ ")]
+        section = self._section(heading) or self._new_section(heading)
+        footer = self._footers.get(section)
+        end = section.live.index(footer) if footer else len(section.live)
+        while not section.lines[end - 1].strip():
+            end -= 1
+
+        def next_bullet(number: int) -> int:
+            bullets = (i for i in range(number, end) if section.live[i][:2] in ("- ", "* ", "+ "))
+            return next(bullets, end)
+
+        def slug_at(number: int) -> str:
+            bullet = next_bullet(number)
+            return (_first_slug(section.live[bullet]) or "") if bullet < end else _LAST
+
         places: dict[int, list[str]] = {}
         for slug in sorted(rows):
-            place = bisect_left(bullets, [slug], key=lambda i: listed_slugs(self._live[i])[:1])
-            places.setdefault(bullets[place] if place < len(bullets) else last, []).append(
-                rows[slug]
-            )
+            place = next_bullet(bisect_left(range(end), slug, lo=1, key=slug_at))
+            places.setdefault(place, []).append(rows[slug])
         for number in sorted(places, reverse=True):
-            self._splice(number, number, places[number])
+            self._splice(section, number, number, places[number])
 
     def drop_if_empty(self, heading: str) -> None:
-        if section := self._section(heading):
-            start, end = section
-            if not any(line.strip() for line in self._lines[start + 1 : end]):
-                is_last = end == len(self._lines) and not self._lines[start - 1].strip()
-                self._splice(start - is_last, end, [])
+        section = self._section(heading)
+        if section and not any(line.strip() for line in islice(section.lines, 1, None)):
+            is_last = section is self._sections[-1]
+            self._sections.remove(section)
+            above = self._sections[-1]
+            if is_last and above.lines and not above.lines[-1].strip():
+                self._splice(above, len(above.lines) - 1, len(above.lines), [])
 
     def set_date(self, date: str) -> None:
-        for number in range(self._headings[0] if self._headings else len(self._lines)):
-            if _LAST_UPDATED.match(self._live[number]):
-                self._lines[number] = _LAST_UPDATED.sub(rf"\g<1>{date}", self._lines[number])
+        head = self._sections[0]
+        for number, line in enumerate(head.live):
+            if _LAST_UPDATED.match(line):
+                head.lines[number] = _LAST_UPDATED.sub(rf"\g<1>{date}", head.lines[number])
                 return
 
-    def _find(self, slug: str) -> int | None:
+    @cached_property
+    def _rows(self) -> dict[str | None, list[tuple[_Section, str]]]:
+        """The live lines whose first link is to each slug."""
+        rows = defaultdict(list)
+        for section in self._sections:
+            for line in section.live:
+                rows[_first_slug(line)].append((section, line))
+        return rows
+
+    @cached_property
+    def _footers(self) -> dict[_Section, str]:
+        """The first rule in each section that has one. Rows go above it."""
+        lines = ((section, line) for section in self._sections for line in reversed(section.live))
+        return {section: line for section, line in lines if line.startswith(("---", "***"))}
+
+    def _find(self, slug: str) -> tuple[_Section, int] | None:
         """A page's row is the first line whose first link is to it, a list row before any other."""
-        holding = (i for i, line in enumerate(self._live) if slug in line or "[[" in line)
-        numbers = [i for i in holding if listed_slugs(self._live[i])[:1] == [slug]]
-        return min(numbers, key=lambda i: not _BULLET.match(self._live[i]), default=None)
+        if not (rows := self._rows.get(slug)):
+            return None
+        section, line = min(rows, key=lambda row: not _BULLET.match(row[1]))
+        return section, section.live.index(line)
 
-    def _title(self, number: int) -> str:
-        return self._lines[number].lstrip("#").strip()
+    def _section(self, heading: str) -> _Section | None:
+        wanted = slugify(heading)
+        return next((each for each in self._sections[1:] if slugify(each.title) == wanted), None)
 
-    def _section(self, heading: str) -> tuple[int, int] | None:
-        for start, end in zip(
-            self._headings, [*self._headings[1:], len(self._lines)], strict=False
-        ):
-            if slugify(self._title(start)) == slugify(heading):
-                return start, end
-        return None
-
-    def _new_section(self, heading: str) -> tuple[int, int]:
+    def _new_section(self, heading: str) -> _Section:
         def order(title: str) -> tuple[bool, str]:
             return title == STUBS, title.casefold()
 
-        sections = (i for i in self._headings if self._live[i].startswith("## "))
-        later = (i for i in sections if order(self._title(i)) > order(heading))
-        if (start := next(later, None)) is not None:
-            self._splice(start, start, [f"## {escape(heading)}", ""])
-            return start, start + 2
-        end = len(self._lines)
-        gap = [""] if end and self._lines[-1].strip() else []
-        self._splice(end, end, [*gap, f"## {escape(heading)}"])
-        return len(self._lines) - 1, len(self._lines)
+        sections, new = self._sections, _Section([], [])
+        major = (each for each in sections[1:] if each.live[0].startswith("## "))
+        if later := next((each for each in major if order(each.title) > order(heading)), None):
+            sections.insert(sections.index(later), new)
+            self._splice(new, 0, 0, [f"## {escape(heading)}", ""])
+            return new
+        last = sections[-1]
+        if last.lines and (last.lines[-1].strip() or not last.lines[-1].endswith(("\n", "\r"))):
+            self._splice(last, len(last.lines), len(last.lines), [""])
+        sections.append(new)
+        self._splice(new, 0, 0, [f"## {escape(heading)}"])
+        return new
 
-    def _splice(self, start: int, end: int, lines: list[str]) -> None:
-        if lines and start and not self._lines[start - 1].endswith(("\n", "\r")):
-            self._lines[start - 1] += self._line_end
-        self._lines[start:end] = [line + self._line_end for line in lines]
-        self._live[start:end] = lines
-        shift = len(lines) - (end - start)
-        self._headings = [
-            *(i for i in self._headings if i < start),
-            *(start + i for i, line in enumerate(lines) if _HEADING.match(line)),
-            *(i + shift for i in self._headings if i >= end),
-        ]
+    def _splice(self, section: _Section, start: int, end: int, lines: list[str]) -> None:
+        for line in section.live[start:end]:
+            self._rows[_first_slug(line)].remove((section, line))
+        for line in lines:
+            self._rows[_first_slug(line)].append((section, line))
+        if lines and start and not section.lines[start - 1].endswith(("\n", "\r")):
+            section.lines[start - 1] += self._line_end
+        section.lines[start:end] = [line + self._line_end for line in lines]
+        section.live[start:end] = lines
+
+
+def _first_slug(live_line: str) -> str | None:
+    if live_line[:2] == "- " and (ref := REF.match(live_line, 2)):
+        return ref["slug"]
+    return next(iter(listed_slugs(live_line)), None)

@@ -1,6 +1,7 @@
 """The activity log."""
 
 import re
+from collections.abc import Iterable
 
 from memex.markup.escape import escape
 from memex.markup.passages import plain_text
@@ -15,12 +16,15 @@ the date in square brackets, the operation, a bar and a title; then what was don
 _HEADING = re.compile(r"^## \[(\d{4}-\d\d-\d\d)\] +([^|\n]*)\|(.*)", re.MULTILINE)
 
 
-def with_entry(log: str, entry: LogEntry, details: str) -> str:
-    """The log with one more entry. `details` is plain text that begins with our own words."""
+def with_entries(log: str, entries: Iterable[tuple[LogEntry, str]]) -> str:
+    """The log with more entries, each with details in plain text that begin with our own words."""
     line_end = "\r\n" if "\r\n" in log[:2000] else "\n"
-    heading = f"## [{entry.date}] {entry.operation} | {escape(entry.title)}"
     gap = "" if not log or log.endswith(line_end * 2) else "\n" if log.endswith("\n") else "\n\n"
-    return log + f"{gap}{heading}\n{escape(details)}\n".replace("\n", line_end)
+    added = "\n".join(
+        f"## [{entry.date}] {entry.operation} | {escape(entry.title)}\n{escape(details)}\n"
+        for entry, details in entries
+    )
+    return log + (gap + added).replace("\n", line_end) if added else log
 
 
 def last_entries(log: str, count: int) -> list[LogEntry]:

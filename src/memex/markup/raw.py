@@ -5,12 +5,12 @@ import re
 
 from memex.markup import frontmatter
 from memex.model import layout
-from memex.model.source import MANUAL, Source, SourceType
+from memex.model.source import MANUAL, Attachment, Source, SourceType
 from memex.text import one_line
 from memex.urls import host_of, is_web_url
 
 
-def render_raw(source: Source, date: str) -> str:
+def render_raw(source: Source, date: str, attachment: str | None) -> str:
     head = frontmatter.render(
         {
             "date": date,
@@ -19,6 +19,7 @@ def render_raw(source: Source, date: str) -> str:
             "title": source.title,
             "author": source.author,
             "published": source.published,
+            "attachment": attachment,
         }
     )
     return head + source.text + ("" if source.text.endswith("\n") else "\n")
@@ -41,6 +42,10 @@ def parse_raw(text: str) -> Source:
 
 def raw_path(date: str, slug: str) -> str:
     return f"{layout.ARTICLES}/{date}-{slug}.md"
+
+
+def attachment_path(raw: str, original: Attachment) -> str:
+    return f"{layout.ATTACHMENTS}/{layout.stem(raw)}.{original.extension}"
 
 
 def raw_slug(path: str) -> str:

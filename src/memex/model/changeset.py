@@ -1,7 +1,8 @@
 """Everything that one operation does to a memex."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from memex.model import layout
 from memex.text import split_lines
 
 
@@ -12,6 +13,11 @@ class Edit:
     path: str
     before: str | None
     after: str | None
+    encoding: str | None = None  # Of a file that is made or deleted. A new one is UTF-8 by default.
+
+    def following(self, earlier: "Edit | None") -> "Edit":
+        """The two as one edit."""
+        return replace(self, before=earlier.before) if earlier else self
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,12 +31,13 @@ class Changeset:
     scaffolding: tuple[Edit, ...] = ()  # Made first, and left in place by `undo`.
     folders: tuple[str, ...] = ()
     undoes: int | None = None
+    series: str | None = None  # Changesets of one series that follow each other are one change.
 
     def net_edits(self) -> list[Edit]:
         """One edit for each file, from what is on disk to what will be."""
         net: dict[str, Edit] = {}
         for edit in (*self.scaffolding, *self.edits):
-            net[edit.path] = Edit(edit.path, net.get(edit.path, edit).before, edit.after)
+            net[edit.path] = edit.following(net.get(edit.path))
         return [edit for edit in net.values() if edit.before != edit.after]
 
     def diff(self) -> str:
@@ -41,10 +48,16 @@ class Changeset:
             line.rstrip("\r\n") + "\n"
             for edit in self.net_edits()
             for line in unified_diff(
-                split_lines(edit.before or ""),
-                split_lines(edit.after or ""),
+                _shown(edit.path, edit.before),
+                _shown(edit.path, edit.after),
                 "/dev/null" if edit.before is None else f"a/{edit.path}",
                 "/dev/null" if edit.after is None else f"b/{edit.path}",
             )
         )
         return "".join(lines)
+
+
+def _shown(path: str, text: str | None) -> list[str]:
+    if text and path.startswith(f"{layout.ATTACHMENTS}/"):
+        return ["(not text)"]
+    return split_lines(text or "")

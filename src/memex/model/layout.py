@@ -12,6 +12,7 @@ ANSWERS = "pages/answers"
 RAW = "raw"
 ARTICLES = "raw/articles"
 ATTACHMENTS = "raw/attachments"
+OTHER_PARTS = ("memory", "outputs")
 STATE = ".memex"
 
 FOLDERS = (ARTICLES, ATTACHMENTS, ANSWERS)

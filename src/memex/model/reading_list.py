@@ -10,6 +10,7 @@ class Entry:
     tags: tuple[str, ...] = ()  # Its own, then its folders, spelt as in the list.
     added: str | None = None  # The UTC day, YYYY-MM-DD.
     content: str | None = None  # The list's own copy of the page, as HTML or Markdown.
+    is_file: bool = False  # Then `url` is its path.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -55,6 +55,42 @@ class SaveResult:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ImportItem:
+    url: str  # As the list has it; for a document in a folder, its path.
+    title: str | None = None
+    tags: tuple[str, ...] = ()
+    added: str | None = None
+    status: SaveStatus
+    source: str | None = None
+    warnings: tuple[str, ...] = ()
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FailureGroup:
+    cause: str
+    hint: str
+    urls: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ImportResult:
+    saved: int = 0
+    duplicate: int = 0
+    failed: int = 0
+    planned: int = 0  # Only for a dry run.
+    items: tuple[ImportItem, ...] = ()
+    failures: tuple[FailureGroup, ...] = ()  # The largest first.
+    failed_list: str | None = None  # The path of a list of the failed items.
+    pages_created: int = 0
+    contradictions: tuple[Contradiction, ...] = ()
+    tokens: Tokens | None = None
+    warnings: tuple[str, ...] = ()
+    scaffolded: bool = False
+    schema: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Brief:
     title: str
     text: str

@@ -16,6 +16,9 @@ class Filing:
     digest: Digest
     date: str
     tags: Sequence[str] = ()  # The user's.
+    list_tags: Sequence[str] = ()  # A reading list's, which open no domain.
+    added: str | None = None  # When it was put on that list.
+    domains: Sequence[str] = ()
     never_pages: Collection[str] = ()
     named: Collection[str] = ()  # Slugs of the existing pages that the source names.
     page: PageInfo | None = None  # The page that this source has already.

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from memex.markup.raw import raw_path, render_raw
+from memex.markup.frontmatter import Frontmatter
+from memex.markup.raw import attachment_path, raw_path, render_raw
 from memex.markup.refs import Ref
 from memex.markup.slugs import numbered_slugs
 from memex.model.digest import AGENT, Contradiction, Entity
@@ -31,7 +32,8 @@ def plan_pages(draft: Draft, filing: Filing) -> Planned:
     given = [*filing.tags, *source.tags]
     # An agent acts for the owner, and may open a domain. A model may only choose among them.
     chosen = [*given, *digest.tags] if digest.written_by == AGENT else given
-    tags = choose_tags(draft, chosen, digest.tags, source.title, filing.evidence.text)
+    proposed = [*(tag for tag in as_tags(filing.list_tags) if tag in filing.domains), *digest.tags]
+    tags = choose_tags(filing.domains, chosen, proposed, source.title, filing.evidence.text)
     earlier_paths = raw_files_of(draft, filing.page) if filing.page else []
     earlier = evidence_of(draft, filing.page.slug) if filing.page else []
     raw = filing.raw or _store_raw(draft, filing)
@@ -57,7 +59,8 @@ def plan_pages(draft: Draft, filing: Filing) -> Planned:
         rewritten.add(subject.slug)
 
     text = source_page.with_raw(draft, draft.read(page.path) or "", raw, earlier_paths)
-    text = source_page.with_labels(text, source, as_tags(given), digest.written_by)
+    text = Frontmatter(text).with_value("written-by", digest.written_by)
+    text = source_page.with_labels(text, source, [*given, *filing.list_tags], filing.added)
     listed = list(dict.fromkeys(refs.values()))
     draft.write(page.path, source_page.with_digest(text, digest, citation, listed, earlier))
     mark_source_page(draft, marked, citation)
@@ -65,14 +68,22 @@ def plan_pages(draft: Draft, filing: Filing) -> Planned:
 
 
 def _store_raw(draft: Draft, filing: Filing) -> str:
+    original = filing.source.attachment
+
     def is_free(path: str) -> bool:
         # A page still owns the name of a raw file that was deleted by hand.
         owners = draft.pages_under([raw_key(path)])
-        return not draft.exists(path) and all(owner == filing.page for owner in owners)
+        is_taken = draft.exists(path) or (
+            original and draft.exists(attachment_path(path, original))
+        )
+        return not is_taken and all(owner == filing.page for owner in owners)
 
     paths = (raw_path(filing.date, slug) for slug in numbered_slugs(filing.source.title))
     path = next(filter(is_free, paths))
-    draft.write(path, render_raw(filing.source, filing.date))
+    attachment = attachment_path(path, original) if original else None
+    if original and attachment:
+        draft.attach(attachment, original.data)
+    draft.write(path, render_raw(filing.source, filing.date, attachment))
     return path
 
 

@@ -16,6 +16,7 @@ from memex.model.page import PageInfo
 from memex.model.source import Source
 from memex.model.view import WikiView
 from memex.plan.citation import Citation
+from memex.plan.tags import as_tags
 from memex.wiki.keys import origin_key
 
 
@@ -41,14 +42,15 @@ def with_raw(view: WikiView, text: str, raw: str, earlier: Sequence[str]) -> str
     return text
 
 
-def with_labels(text: str, source: Source, tags: Sequence[str], written_by: str) -> str:
+def with_labels(text: str, source: Source, tags: Sequence[str], added: str | None) -> str:
     front = Frontmatter(text)
-    text = front.with_value("written-by", written_by)
+    if added and not front.text("added"):
+        text = front.with_value("added", added)
     known = {origin_key(url) for url in (front.text("source-url"), *front.items("other-urls"))}
     for url in (source.origin, *source.other_urls):
         if origin_key(url) not in known and "://" in url:
             text = Frontmatter(text).with_item("other-urls", url)
-    for tag in tags:
+    for tag in as_tags(tags):
         if tag not in front.items("tags"):
             text = Frontmatter(text).with_item("tags", tag)
     return text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from memex.language.domains import vocabulary
 from memex.language.names import name_key
-from memex.markup.index import STUBS, headings_in
+from memex.markup.index import STUBS, Index
 from memex.model import layout
 from memex.model.page import GENERAL, PageKind
 from memex.model.view import WikiView
@@ -24,13 +24,12 @@ def as_tags(words: Iterable[str]) -> list[str]:
 
 
 def choose_tags(
-    view: WikiView, given: Sequence[str], proposed: Sequence[str], title: str, text: str
+    domains: Sequence[str], given: Sequence[str], proposed: Sequence[str], title: str, text: str
 ) -> tuple[str, ...]:
     """The given tags, then an owner's domain that the source dwells on, then the proposed ones.
 
     Only a given tag can open a new domain, so that the index keeps few headings.
     """
-    domains = known_domains(view)
     chosen = as_tags([*given, *_dwelt_on([d for d in domains if d not in _shipped()], title, text)])
     offered = as_tags(proposed)[:_MOST_PROPOSED]
     candidates = [*chosen, *(tag for tag in as_tags(proposed) if tag in domains), GENERAL]
@@ -39,9 +38,13 @@ def choose_tags(
 
 
 def known_domains(view: WikiView) -> list[str]:
+    return domains_with(Index(view.read(layout.INDEX) or "").headings())
+
+
+def domains_with(headings: Iterable[str]) -> list[str]:
     """The shipped ones, and the owner's own headings in the index."""
-    headings = as_tags(headings_in(view.read(layout.INDEX) or ""))
-    return [tag for tag in dict.fromkeys([*_shipped(), *headings]) if tag not in _NOT_DOMAINS]
+    domains = dict.fromkeys([*_shipped(), *as_tags(headings)])
+    return [tag for tag in domains if tag not in _NOT_DOMAINS]
 
 
 def _shipped() -> list[str]:

@@ -4,12 +4,13 @@ import hashlib
 import json
 import os
 import time
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from memex.model import layout
-from memex.model.source import Source, SourceType
+from memex.model.source import Attachment, Source, SourceType
 from memex.store import files
 
 _FOLDER = f"{layout.STATE}/briefs"
@@ -27,13 +28,18 @@ class Briefs:
             if time.time() - old.lstat().st_mtime > _KEPT_SECONDS:
                 old.unlink()
         unfinished = files.confined(self._root, f"{_FOLDER}/unfinished")
-        unfinished.write_text(json.dumps(asdict(source)), "ascii")
+        stored = json.dumps(asdict(source), default=lambda data: b64encode(data).decode())
+        unfinished.write_text(stored, "ascii")
         os.replace(unfinished, path)
 
     def recall(self, key: str) -> Source | None:
         with suppress(OSError, ValueError, TypeError, KeyError):
             stored = json.loads(self._path(key).read_bytes())
             stored.update({key: tuple(v) for key, v in stored.items() if isinstance(v, list)})
+            if original := stored["attachment"]:
+                stored["attachment"] = Attachment(
+                    b64decode(original["data"]), original["extension"]
+                )
             return Source(**stored | {"type": SourceType(stored["type"])})
         return None
 

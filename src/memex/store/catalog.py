@@ -1,16 +1,18 @@
 """The SQLite cache of names, links and words. The files are the truth; this only finds them."""
 
+import hashlib
 import json
 import os
 import re
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from memex.language.names import searchable_forms
 from memex.markup.pages import Page
 from memex.model import layout
+from memex.model.changeset import Edit
 from memex.model.page import PageInfo, PageKind
 from memex.store import files, scan
 from memex.store.scan import Structure
@@ -18,11 +20,12 @@ from memex.text import UNSPACED, printable
 from memex.wiki.keys import page_keys, raw_file_keys
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 3
+VERSION = 4
 
 _SCHEMA = (
     """CREATE TABLE files (
-        id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, page TEXT, structure TEXT
+        id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, digest BLOB,
+        page TEXT, structure TEXT
     )""",
     "CREATE TABLE keys (key TEXT, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID",
     "CREATE INDEX keys_by_file ON keys (file)",
@@ -44,6 +47,7 @@ class Catalog:
     def __init__(self, root: Path, database: sqlite3.Connection) -> None:
         self._root = root
         self._database = database
+        self._staged: dict[str, str | None] = {}
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version == 0:
             for statement in _SCHEMA:
@@ -54,20 +58,38 @@ class Catalog:
     def refresh(self) -> None:
         """Catch up with whatever people, agents and git have done to the files."""
         on_disk = scan.stamps(self._root)
-        stale = []
-        for file, path, stamp in self._database.execute("SELECT id, path, stamp FROM files"):
+        doubtful = {}
+        for path, stamp, digest in self._database.execute("SELECT path, stamp, digest FROM files"):
             if stamp != scan.UNSETTLED and on_disk.get(path) == stamp:
                 del on_disk[path]
             else:
-                stale.append((file,))
-        for table, column in (
-            ("files", "id"), ("keys", "file"), ("words", "rowid"), ("awaiting_words", "file")
-        ):  # fmt: skip
-            self._database.executemany(f"DELETE FROM {table} WHERE {column} = ?", stale)
+                doubtful[path] = digest
+        for path in doubtful.keys() - on_disk.keys():
+            self._forget(path)
         for path, stamp in on_disk.items():
-            self._add(path, stamp)
+            text = self.read(path)
+            if text is not None and doubtful.get(path) == _digest(text):
+                self._database.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
+                continue
+            if path in doubtful:
+                self._forget(path)
+            self._add(path, stamp, text)
+
+    def stage(self, edits: Iterable[Edit]) -> None:
+        """Answer as if these edits had landed, so that the next change can be planned on them.
+
+        If they never do, the next refresh puts things right.
+        """
+        for edit in edits:
+            self._staged[edit.path] = edit.after
+            if layout.is_page(edit.path) or layout.is_raw(edit.path):
+                self._forget(edit.path)
+                if edit.after is not None:
+                    self._add(edit.path, scan.UNSETTLED, edit.after)
 
     def read(self, path: str) -> str | None:
+        if path in self._staged:
+            return self._staged[path]
         try:
             data = files.read_bytes(self._root / path)
         except (OSError, ValueError):
@@ -75,6 +97,8 @@ class Catalog:
         return None if data is None else files.decode(data)
 
     def exists(self, path: str) -> bool:
+        if path in self._staged:
+            return self._staged[path] is not None
         return os.path.lexists(self._root / path)
 
     def is_writable(self, path: str) -> bool:
@@ -108,8 +132,14 @@ class Catalog:
         query = "SELECT count(*) FROM files WHERE page IS NULL"
         return int(self._database.execute(query).fetchone()[0])
 
-    def _add(self, path: str, stamp: str) -> None:
-        text = self.read(path)
+    def _forget(self, path: str) -> None:
+        ids = self._database.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall()
+        for table, column in (
+            ("files", "id"), ("keys", "file"), ("words", "rowid"), ("awaiting_words", "file")
+        ):  # fmt: skip
+            self._database.executemany(f"DELETE FROM {table} WHERE {column} = ?", ids)
+
+    def _add(self, path: str, stamp: str, text: str | None) -> None:
         stored_page = stored_structure = None
         if layout.is_page(path):
             page = Page(text or "")
@@ -122,9 +152,10 @@ class Catalog:
                 stored_structure = json.dumps([getattr(found, name) for name in found.__slots__])
         else:
             keys = raw_file_keys(path, text or "")
+        stamp, digest = (scan.UNSETTLED, None) if text is None else (stamp, _digest(text))
         file = self._database.execute(
-            "INSERT INTO files (path, stamp, page, structure) VALUES (?, ?, ?, ?)",
-            (path, scan.UNSETTLED if text is None else stamp, stored_page, stored_structure),
+            "INSERT INTO files (path, stamp, digest, page, structure) VALUES (?, ?, ?, ?, ?)",
+            (path, stamp, digest, stored_page, stored_structure),
         ).lastrowid
         rows = [(printable(key), file) for key in keys]
         self._database.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
@@ -155,6 +186,10 @@ class Catalog:
             query = f"SELECT path, page FROM keys JOIN files ON id = file WHERE key IN ({marks})"
             found.update(self._database.execute(query, batch))
         return sorted(found.items())
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
 def _page_info(path: str, stored: str) -> PageInfo:

@@ -11,16 +11,15 @@ _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 def decode(data: bytes) -> str:
     """Text that `encode` turns back into the same bytes. A byte-order mark stays in it."""
-    return data.decode(_encoding(data), "surrogateescape")
+    return data.decode(encoding_of(data), "surrogateescape")
 
 
-def encode(text: str, like: bytes | None) -> bytes:
-    encoding = _encoding(like or b"")
+def encode(text: str, encoding: str) -> bytes:
     # Markdown reads a character reference as the character that an old encoding lacks.
     return text.encode(encoding, "xmlcharrefreplace" if encoding == "cp1252" else "surrogateescape")
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for encoding in (_UTF16.get(data[:2], "utf-8"), "cp1252"):
         try:
             data.decode(encoding)

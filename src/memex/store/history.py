@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memex.model import layout
@@ -14,25 +15,28 @@ from memex.store.diffs import Hunk
 from memex.store.journal import Write
 
 _FOLDER = f"{layout.STATE}/history"
+_NAME = re.compile(r"([0-9]+)(?:\.([0-9]+))?\.json")
 MAX_CHANGES = 200
 MAX_BYTES = 50_000_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class FileChange:
     path: str
     was_created: bool
     left_as: str | None  # The fingerprint of what the change left.
     hunks: list[Hunk]
+    encoding: str | None  # Only of a file that was deleted.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Record:
     id: int
     date: str
     operation: str
     title: str
-    files: list[FileChange]
+    files: list[FileChange]  # In order. A file may come more than once.
+    series: str | None
     is_undone: bool = False
 
 
@@ -43,53 +47,75 @@ def fingerprint(text: str | None) -> str | None:
 
 
 class History:
+    """A change is kept in `ID.json`, and any further parts in `ID.1.json` and so on."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
 
     def records(self) -> Iterator[Record]:
         """The newest first. One that cannot be read is passed over, as if it had expired."""
-        for number in self._numbers():
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                stored = json.loads((self._root / _path(number)).read_bytes())
-                changes = [
-                    FileChange(**{**file, "hunks": [Hunk(*hunk) for hunk in file["hunks"]]})
-                    for file in stored.pop("files")
-                ]
-                yield Record(**stored, files=changes)
+        for number, parts in self._parts().items():
+            read = [self._read(_path(number, part)) for part in range(parts)]
+            if whole := [record for record in read if record and all(read)]:
+                yield replace(whole[0], files=[file for part in whole for file in part.files])
 
     def writes_for(self, changeset: Changeset, edits: Sequence[Edit]) -> list[Write]:
         """What to put in the same journal as a change, so that the two land together."""
-        if changeset.undoes is not None:
-            undone = (record for record in self.records() if record.id == changeset.undoes)
-            return [self._write(replace(next(undone), files=[], is_undone=True))]
-        changes = [_file_change(edit) for edit in edits if edit.path != layout.LOG]
-        number = max(self._numbers(), default=0) + 1
-        record = Record(number, changeset.date, changeset.operation, changeset.title, changes)
-        return [self._write(record)] if changes else []
+        kept = self._parts()
+        if (undone := changeset.undoes) is not None:
+            first = self._read(_path(undone, 0))
+            marked = first and replace(first, files=[], is_undone=True)
+            rest = (self._write(_path(undone, part), None) for part in range(1, kept[undone]))
+            return [self._write(_path(undone, 0), marked), *rest]
+        # Files are taken back in reverse, and an index row is placed by what its page then says.
+        in_order = sorted(edits, key=lambda edit: edit.path != layout.INDEX)
+        changes = [_file_change(edit) for edit in in_order if edit.path != layout.LOG]
+        number = max(kept, default=0)
+        last = self._read(_path(number, 0)) if changeset.series else None
+        if not (last and last.series == changeset.series and not last.is_undone):
+            number += 1
+        record = Record(
+            number, changeset.date, changeset.operation, changeset.title, changes, changeset.series
+        )
+        return [self._write(_path(number, kept.get(number, 0)), record)] if changes else []
 
     def prune(self) -> None:
         """Forget the oldest changes. The newest is kept whatever its size."""
         size = 0
         with suppress(OSError):
-            for kept, number in enumerate(self._numbers()):
-                path = files.confined(self._root, _FOLDER) / f"{number}.json"
-                size += path.stat().st_size
+            for kept, (number, parts) in enumerate(self._parts().items()):
+                paths = [files.confined(self._root, _path(number, part)) for part in range(parts)]
+                size += sum(path.stat().st_size for path in paths if path.exists())
                 if kept >= MAX_CHANGES or (kept and size > MAX_BYTES):
-                    path.unlink()
+                    for path in paths:
+                        path.unlink(missing_ok=True)
 
-    def _numbers(self) -> list[int]:
-        stems = (path.stem for path in (self._root / _FOLDER).glob("*.json"))
-        return sorted((int(stem) for stem in stems if stem.isdecimal()), reverse=True)
+    def _parts(self) -> dict[int, int]:
+        """How many parts each change has, the newest first."""
+        names = (_NAME.fullmatch(path.name) for path in (self._root / _FOLDER).glob("*.json"))
+        found = sorted((int(name[1]), int(name[2] or 0) + 1) for name in names if name)
+        return dict(reversed(dict(found).items()))
 
-    def _write(self, record: Record) -> Write:
-        path = _path(record.id)
-        return Write(path, files.read_bytes(self._root / path), json.dumps(asdict(record)).encode())
+    def _read(self, path: str) -> Record | None:
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            stored = json.loads((self._root / path).read_bytes())
+            changes = [
+                FileChange(**{**file, "hunks": [Hunk(*hunk) for hunk in file["hunks"]]})
+                for file in stored.pop("files")
+            ]
+            return Record(**stored, files=changes)
+        return None
+
+    def _write(self, path: str, record: Record | None) -> Write:
+        data = None if record is None else json.dumps(record, default=vars).encode()
+        return Write(path, files.read_bytes(self._root / path), data)
 
 
-def _path(number: int) -> str:
-    return f"{_FOLDER}/{number}.json"
+def _path(number: int, part: int) -> str:
+    return f"{_FOLDER}/{number}.{part}.json" if part else f"{_FOLDER}/{number}.json"
 
 
 def _file_change(edit: Edit) -> FileChange:
     hunks = [] if edit.before is None else diffs.hunks(edit.before, edit.after or "")
-    return FileChange(edit.path, edit.before is None, fingerprint(edit.after), hunks)
+    left_as = fingerprint(edit.after)
+    return FileChange(edit.path, edit.before is None, left_as, hunks, edit.encoding)

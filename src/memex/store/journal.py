@@ -122,7 +122,9 @@ class Journal:
                 return f"{step.path} was changed meanwhile, and was left as it is."
             texts = (files.decode(data) for data in (old, step.staged.read_bytes(), current))
             both = step.staged.with_suffix(".merged")
-            files.write_durably(both, files.encode(diffs.merged(*texts), like=current))
+            files.write_durably(
+                both, files.encode(diffs.merged(*texts), files.encoding_of(current))
+            )
             shutil.copymode(step.target, both)
             os.replace(both, step.target)
             step.staged.unlink()

@@ -86,11 +86,28 @@ class Store:
         with self._explained(), self._lock():
             self.briefs.keep(key, source)
 
+    def keep_note(self, name: str, text: str | None) -> str:
+        """Write, or with None delete, a file in `.memex/` that is no part of any change."""
+        path = f"{layout.STATE}/{name}"
+        with self._explained():
+            target = files.confined(self.root, path)
+            if text is None:
+                target.unlink(missing_ok=True)
+            else:
+                with self._lock():
+                    target.parent.mkdir(exist_ok=True)
+                    files.write_durably(target, text.encode())
+        return path
+
     def _commit(self, changeset: Changeset) -> None:
         writes = [self._write_for(edit) for edit in changeset.net_edits()]
         # An old encoding may spell a character otherwise, and `undo` must know the text as stored.
         stored = {w.path: None if w.new is None else files.decode(w.new) for w in writes}
-        edits = [Edit(e.path, e.before, stored.get(e.path, e.after)) for e in changeset.edits]
+        gone = {w.path: files.encoding_of(w.old or b"") for w in writes if w.new is None}
+        edits = [
+            Edit(edit.path, edit.before, stored.get(edit.path, edit.after), gone.get(edit.path))
+            for edit in changeset.edits
+        ]
         writes += self.history.writes_for(changeset, edits)
         self.notices += Journal(self.root).commit(writes, changeset.folders)
         self.history.prune()
@@ -105,7 +122,9 @@ class Store:
         old = files.read_bytes(target)
         if (None if old is None else files.decode(old)) != edit.before:
             raise _StaleError(edit.path)
-        return Write(edit.path, old, None if edit.after is None else files.encode(edit.after, old))
+        encoding = (edit.encoding or "utf-8") if old is None else files.encoding_of(old)
+        new = None if edit.after is None else files.encode(edit.after, encoding)
+        return Write(edit.path, old, new)
 
     def _ask(self, question: Callable[[Catalog], T], *, on_disk: bool, keep: bool) -> T:
         """Try the stored catalog, then a new one in its place, then one in memory."""

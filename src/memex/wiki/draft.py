@@ -16,6 +16,15 @@ class _Filed(NamedTuple):
     keys: set[str]
 
 
+def _file(path: str, text: str | None) -> _Filed:
+    if text is not None and layout.is_page(path):
+        page = Page(text)
+        info = page.info(path)
+        return _Filed(info, page_keys(info, page))
+    is_raw = text is not None and layout.is_raw(path)
+    return _Filed(None, raw_file_keys(path, text or "") if is_raw else set())
+
+
 class Draft:
     """Collects edits over a view, and is itself a view that shows them. It touches no disk."""
 
@@ -23,19 +32,27 @@ class Draft:
         self.base = base
         self.warnings: list[str] = []
         self._edits: dict[str, Edit] = {}
-        self._filed: dict[str, _Filed] = {}
+        self._known: dict[str, _Filed] = {}
         self._read: dict[str, str | None] = {}
 
-    def write(self, path: str, text: str | None) -> None:
+    def write(self, path: str, text: str | None, encoding: str | None = None) -> None:
         """Set a file's text, or delete it with None."""
-        self._edits[path] = Edit(path, self.original(path), text)
-        self._filed[path] = _Filed(None, set())
-        if text is not None and layout.is_page(path):
-            page = Page(text)
-            info = page.info(path)
-            self._filed[path] = _Filed(info, page_keys(info, page))
-        elif text is not None and layout.is_raw(path):
-            self._filed[path] = _Filed(None, raw_file_keys(path, text))
+        old = self._edits.get(path) or Edit(path, self.original(path), None)
+        if old.after != text:
+            self._known.pop(path, None)
+        self._edits[path] = Edit(path, old.before, text, encoding or old.encoding)
+
+    def attach(self, path: str, data: bytes) -> None:
+        """Add a file that is not text. In Latin-1 every byte is a character."""
+        self.write(path, data.decode("latin-1"), "latin-1")
+
+    @property
+    def _filed(self) -> dict[str, _Filed]:
+        """Worked out when asked for, since a page is often written again before that."""
+        for path, edit in self._edits.items():
+            if path not in self._known:
+                self._known[path] = _file(path, edit.after)
+        return self._known
 
     def may_edit(self, path: str) -> bool:
         """Whether a page can be changed. If not, the user is told that it was passed over."""
@@ -56,8 +73,8 @@ class Draft:
         return tuple(edit for edit in self._edits.values() if edit.before != edit.after)
 
     def edited_pages(self) -> list[PageInfo]:
-        filed = (self._filed[edit.path] for edit in self.edits())
-        return [page for page, _ in filed if page]
+        filed = self._filed
+        return [page for edit in self.edits() if (page := filed[edit.path].page)]
 
     def read(self, path: str) -> str | None:
         return self._edits[path].after if path in self._edits else self.original(path)
@@ -71,7 +88,7 @@ class Draft:
         return self.base.is_writable(path)
 
     def pages(self) -> Iterator[PageInfo]:
-        yield from (page for page in self.base.pages() if page.path not in self._filed)
+        yield from (page for page in self.base.pages() if page.path not in self._edits)
         yield from (page for page, _ in self._filed.values() if page)
 
     def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
@@ -80,7 +97,7 @@ class Draft:
         return self._merged(self.base.pages_under(wanted), edited)
 
     def raw_files_under(self, keys: Collection[str]) -> list[str]:
-        kept = [path for path in self.base.raw_files_under(keys) if path not in self._filed]
+        kept = [path for path in self.base.raw_files_under(keys) if path not in self._edits]
         edited = (p for p, filed in self._filed.items() if filed.keys.intersection(keys))
         return sorted([*kept, *filter(layout.is_raw, edited)])
 

@@ -3,9 +3,9 @@
 import socket
 import threading
 import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -22,12 +22,13 @@ class Deadline:
 
     def __init__(self, seconds: float) -> None:
         self._end = time.monotonic() + min(seconds, _LONGEST_WAIT)
+        self._suspended_at: float | None = None
         self._connection: socket.socket | None = None
         self._lock = threading.Lock()
 
     def remaining(self) -> float:
         """Seconds left. Raises `TimeoutError` once there are none."""
-        seconds = self._end - time.monotonic()
+        seconds = self._end - (self._suspended_at or time.monotonic())
         if seconds <= 0:
             raise TimeoutError
         return seconds
@@ -44,10 +45,22 @@ class Deadline:
 
         threading.Thread(target=attend, daemon=True).start()
         try:
-            return outcome.result(self.remaining())
+            while not wait([outcome], self.remaining()).done:
+                continue  # The limit has moved, or else `remaining` raises.
+            return outcome.result()
         finally:
             self._end = 0
             self._hold(None)
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Time spent waiting for one's turn does not count."""
+        self._suspended_at = start = time.monotonic()
+        try:
+            yield
+        finally:
+            self._end += time.monotonic() - start if self._end else 0
+            self._suspended_at = None
 
     def watch(self, event: str, details: Mapping[str, Any]) -> None:
         """For httpx's `trace` extension, which tells of each new connection."""

@@ -3,8 +3,8 @@
 import base64
 import re
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import urljoin
 
@@ -18,6 +18,7 @@ from memex.fetch.web.body import ACCEPTED_ENCODINGS, CutOffError, read_body
 from memex.fetch.web.connections import EnvironmentTransport
 from memex.fetch.web.deadline import Deadline
 from memex.fetch.web.failures import network_error, status_error
+from memex.fetch.web.hosts import Hosts
 from memex.limits import Limits, variable
 from memex.urls import shareable_url
 
@@ -32,6 +33,8 @@ _META_TAG = re.compile(r"<meta[^<>]*>", re.IGNORECASE)
 _REFRESH_TARGET = re.compile(r"""=["']?[0-5] ?[;,] ?url ?= ?["']?([^"'\s>]+)""", re.IGNORECASE)
 _USUAL_PAUSE = 0.5
 _LONGEST_PAUSE = 10
+_PAUSE_FOR_A_BUSY_HOST = 2
+_MOST_TIMES_PUT_OFF = 3
 
 
 class Downloader:
@@ -43,7 +46,9 @@ class Downloader:
         transport: httpx.BaseTransport | None,
         resolve: Resolver,
         sleep: Callable[[float], None],
+        hosts: Hosts | None = None,
     ) -> None:
+        self.hosts = hosts
         self.limits = limits
         self.transport = transport or EnvironmentTransport()
         self.resolve = resolve
@@ -78,6 +83,7 @@ class _Fetch:
         self._deadline = deadline
         self._cookies = httpx.Cookies()
         self._has_retried = False
+        self._times_put_off = 0
 
     def follow(self) -> Content:
         name, most = _shown(self._start), self._downloader.limits.max_redirects
@@ -99,19 +105,44 @@ class _Fetch:
         """The page, or where it has moved to."""
         while True:
             try:
-                with closing(self._send(url)) as response:
+                with self._turn(url), closing(self._send(url)) as response:
+                    if self._is_put_off(url, response):
+                        continue
                     if response.status_code in _REDIRECTS and "location" in response.headers:
                         return self._destination(url, response.headers["location"])
                     if response.is_success:
                         content = self._content(url, response)
                         target = _forwarding_address(content)
                         return self._destination(url, target) if target else content
-                if not self._wait_to_retry(_pause_asked_by(response)):
+                if not self._wait_to_retry(_pause_asked_by(response, _USUAL_PAUSE)):
                     raise status_error(_shown(url), response)
             except (httpx.TransportError, CutOffError, OSError, UnicodeError) as error:
                 self._deadline.remaining()  # If that is what ran out, say so instead.
                 if not self._wait_to_retry(_USUAL_PAUSE):
                     raise network_error(_shown(url), error) from error
+
+    @contextmanager
+    def _turn(self, url: httpx.URL) -> Iterator[None]:
+        with ExitStack() as stack:
+            if hosts := self._downloader.hosts:
+                with self._deadline.suspended():
+                    stack.enter_context(hosts.turn(str(url)))
+            yield
+
+    def _is_put_off(self, url: httpx.URL, response: httpx.Response) -> bool:
+        """Among many downloads, a host that asks for a pause gets it from all of them."""
+        hosts = self._downloader.hosts
+        if hosts is None:
+            return False
+        is_busy = response.status_code == 429 or "retry-after" in response.headers
+        pause = _pause_asked_by(response, _PAUSE_FOR_A_BUSY_HOST) if is_busy else None
+        if pause is None:
+            hosts.note_answer(str(url))
+            return False
+        self._times_put_off += 1
+        if not hosts.hold_off(str(url), pause) or self._times_put_off > _MOST_TIMES_PUT_OFF:
+            raise status_error(_shown(url), response)
+        return True
 
     def _send(self, url: httpx.URL) -> httpx.Response:
         request = httpx.Request(
@@ -196,7 +227,7 @@ def _forwarding_address(content: Content) -> str | None:
     return None
 
 
-def _pause_asked_by(response: httpx.Response) -> float | None:
+def _pause_asked_by(response: httpx.Response, usual: float) -> float | None:
     """Seconds to wait before a second try, or None if one would not help."""
     if response.status_code not in (408, 429) and not response.is_server_error:
         return None
@@ -205,4 +236,4 @@ def _pause_asked_by(response: httpx.Response) -> float | None:
         moment = parsedate_tz(asked)
         return max(0, mktime_tz(moment) - time.time() if moment else float(asked))
     except (ValueError, OverflowError):
-        return _USUAL_PAUSE
+        return usual

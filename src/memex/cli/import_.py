@@ -1,0 +1,134 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from memex.cli import output
+from memex.cli.options import (
+    given_or_piped,
+    json_option,
+    memex_option,
+    model_option,
+    model_url_option,
+    open_memex,
+)
+from memex.cli.progress import progress_shown
+from memex.errors import MemexError
+from memex.limits import Limits
+from memex.model.results import ImportResult, SaveStatus
+from memex.text import counted, one_line, shorten
+from memex.urls import shareable_url
+
+_EXAMPLES_OF_A_CAUSE = 3
+_WARNINGS_SHOWN = 10
+
+
+@click.command("import")
+@click.argument("lists", metavar="LIST_OR_FOLDER...", nargs=-1, required=True)
+@click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes that convert and extract. By default one for each core.",
+)
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the first N items.")
+@click.option("--tag", "tags", multiple=True, help="Add a tag. The first one is the domain.")
+@model_option
+@model_url_option
+@click.option("--scheduler", metavar="ADDRESS", help="Convert and extract on this Dask cluster.")
+@click.option("--dry-run", is_flag=True, help="List the items; fetch none and write nothing.")
+@json_option
+@memex_option
+def import_(
+    lists: tuple[str, ...],
+    jobs: int | None,
+    limit: int | None,
+    tags: tuple[str, ...],
+    model: str | None,
+    model_url: str | None,
+    scheduler: str | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Save every link of a reading list, or every document in a folder.
+
+    A list is a path, a URL, or - for standard input: bookmarks, a read-later or Zotero export, a
+    feed, or any text with links. Exits 1 if an item failed. Run it again to resume.
+
+    \b
+    Examples:
+      memex import bookmarks.html --dry-run
+      memex import pocket.zip --limit 100
+      memex import ~/Documents/papers --tag research
+    """
+    with output.failures_reported(as_json, asdict(ImportResult())):
+        memex = open_memex()
+        most = Limits.from_environment().max_list_mb
+        given = [given_or_piped(each, most) for each in dict.fromkeys(lists)]
+        try:
+            with progress_shown() as progress:
+                result = memex.import_sources(
+                    given,
+                    jobs=jobs,
+                    limit=limit,
+                    tags=tags,
+                    model=model,
+                    model_url=model_url,
+                    scheduler=scheduler,
+                    dry_run=dry_run,
+                    progress=progress,
+                )
+        except KeyboardInterrupt as stop:
+            raise MemexError(
+                "The import was stopped.", "What was saved is kept. Run it again to go on."
+            ) from stop
+    output.warn(result.warnings)
+    if result.scaffolded:
+        output.say(output.scaffold_message(memex.root, result.schema, dry_run=False), err=as_json)
+    if as_json:
+        output.print_json(result)
+    elif dry_run:
+        _list_items(result)
+    else:
+        _summarise(result, memex.root)
+    if result.failed:
+        raise click.exceptions.Exit(1)
+
+
+def _list_items(result: ImportResult) -> None:
+    for item in result.items:
+        mark = "(duplicate)" if item.status is SaveStatus.DUPLICATE else None
+        tags = f"[{', '.join(item.tags)}]" if item.tags else None
+        parts = (item.url, item.title, tags, item.added, mark)
+        output.say("  ".join(one_line(part) for part in parts if part))
+    duplicates = counted(result.duplicate, "duplicate")
+    output.say(f"Would import {counted(result.planned, 'item')}, and pass over {duplicates}.")
+    output.say("Nothing was fetched or written.")
+
+
+def _summarise(result: ImportResult, root: Path) -> None:
+    warnings = [f"{item.source}: {text}" for item in result.items for text in item.warnings]
+    output.warn(warnings[:_WARNINGS_SHOWN])
+    if len(warnings) > _WARNINGS_SHOWN:
+        output.say(f"… and {len(warnings) - _WARNINGS_SHOWN} more warnings.", err=True)
+    output.say(
+        f"Imported {counted(len(result.items), 'item')}: {result.saved} saved,"
+        f" {counted(result.duplicate, 'duplicate')}, {result.failed} failed."
+    )
+    if result.saved:
+        contradicted = dict.fromkeys(each.page for each in result.contradictions)
+        output.print_field("Pages created", [str(result.pages_created)])
+        output.print_field("Contradictions", [", ".join(contradicted) or "none"])
+    if tokens := result.tokens:
+        output.print_field("Tokens", [f"{tokens.input} in, {tokens.output} out"])
+    for group in result.failures:
+        output.say(f"\n{len(group.urls)} failed: {one_line(group.cause)}", colour="red")
+        output.say(f"  {one_line(group.hint)}")
+        for url in group.urls[:_EXAMPLES_OF_A_CAUSE]:
+            output.say(f"    {shorten(one_line(shareable_url(url)), 200)}")
+        if len(group.urls) > _EXAMPLES_OF_A_CAUSE:
+            output.say(f"    … and {len(group.urls) - _EXAMPLES_OF_A_CAUSE} more")
+    if result.failed_list:
+        output.say(f"\nThe failed items are listed in {root / result.failed_list}")
+        output.say("Give that file to `memex import` to try them again.")

@@ -1,0 +1,82 @@
+"""Good manners among many downloads: a few at a time for each host, and none while it rests."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from memex.errors import FetchError
+from memex.limits import variable
+
+AT_A_TIME = 4
+# One refusal may be about one page. This many in a row are about the host.
+_REFUSALS_IN_A_ROW = 3
+
+
+def server_of(url: str) -> str:
+    return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")
+
+
+@dataclass(slots=True)
+class _Host:
+    active: int = 0
+    resting_until: float = 0
+    busy_since: float | None = None
+    refusals: int = 0
+
+
+class Hosts:
+    """`longest_wait` is how many seconds on end a host may keep its downloads waiting."""
+
+    def __init__(self, longest_wait: float) -> None:
+        self._longest_wait = longest_wait
+        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
+        self._changed = threading.Condition()
+        self._is_closed = False
+
+    @contextmanager
+    def turn(self, url: str) -> Iterator[None]:
+        with self._changed:
+            host = self._hosts[server_of(url)]
+            while not (is_shut := self._is_closed or host.refusals >= _REFUSALS_IN_A_ROW):
+                rest = host.resting_until - time.monotonic()
+                if rest <= 0 and host.active < AT_A_TIME:
+                    break
+                self._changed.wait(rest if rest > 0 else None)
+            if is_shut:
+                raise FetchError(
+                    f"The site asks for a pause of over {self._longest_wait:g} s.",
+                    f"Try again later, or raise {variable('max_retry_wait')}.",
+                )
+            host.active += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                host.active -= 1
+                self._changed.notify_all()
+
+    def hold_off(self, url: str, seconds: float) -> bool:
+        """Let a host rest. False if that would be too long a wait."""
+        with self._changed:
+            host, now = self._hosts[server_of(url)], time.monotonic()
+            host.busy_since = host.busy_since or now
+            if now + seconds - host.busy_since > self._longest_wait:
+                host.refusals += 1
+                return False
+            host.resting_until = max(host.resting_until, now + seconds)
+            return True
+
+    def note_answer(self, url: str) -> None:
+        with self._changed:
+            host = self._hosts[server_of(url)]
+            host.busy_since, host.refusals = None, 0
+
+    def close(self) -> None:
+        """Turn away whoever still waits."""
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()

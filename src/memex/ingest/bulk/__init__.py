@@ -1,0 +1,1 @@
+"""`import`: items are prepared in parallel, and one writer files them in order."""

@@ -1,0 +1,153 @@
+"""Preparing many items at once, and handing them over in order.
+
+Threads download, and an executor converts. Only a window of items is under way, so memory does not
+grow with the list; it is wide, so that one slow server does not hold up the rest.
+"""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from memex.errors import MemexError, WorkerError
+from memex.fetch.conversion import Fetched
+from memex.fetch.reader import SourceReader
+from memex.fetch.request import FileRequest, UrlRequest
+from memex.fetch.web.hosts import AT_A_TIME, server_of
+from memex.ingest.bulk.failures import as_failure
+from memex.ingest.bulk.prepare import prepare
+from memex.limits import MEGABYTE, Limits
+from memex.model.reading_list import Entry
+
+Outcome = bytes | MemexError
+
+_THREADS = 48
+_WINDOW = 400
+_BYTES_IN_THE_WINDOW = 48 * MEGABYTE
+# More than may connect, since some are pausing before a second try.
+_THREADS_FOR_A_HOST = 4 * AT_A_TIME
+
+
+class Pipeline:
+    def __init__(
+        self, entries: Sequence[Entry], reader: SourceReader, executor: Executor, limits: Limits
+    ) -> None:
+        self._entries = entries
+        self._reader = reader
+        self._executor = executor
+        self._limits = limits
+        self._changed = threading.Condition()
+        self._next = 0  # The item to hand over next.
+        self._waiting = {place: self._server(place) for place in range(min(_WINDOW, len(entries)))}
+        self._downloading: Counter[str] = Counter()
+        self._sizes: dict[int, int] = {}
+        self._converting: dict[int, Future[Outcome]] = {}
+        self._done: dict[int, Outcome] = {}
+        self._is_closed = False
+
+    def __enter__(self) -> Self:
+        # Daemons, because Ctrl-C must not wait for a server.
+        for _ in range(min(_THREADS, len(self._entries))):
+            threading.Thread(target=self._download, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._is_closed = True
+            unfinished = list(self._converting.values())
+            self._changed.notify_all()
+        for future in unfinished:
+            future.cancel()
+
+    def take(self, timeout: float) -> Outcome | None:
+        """The next item's outcome, or None if it is not ready in time."""
+        with self._changed:
+            place = self._next
+            if not self._changed.wait_for(lambda: place in self._done, max(timeout, 0)):
+                return None
+            self._next += 1
+            self._sizes.pop(place, None)
+            if place + _WINDOW < len(self._entries):
+                self._waiting[place + _WINDOW] = self._server(place + _WINDOW)
+            self._changed.notify_all()
+            return self._done.pop(place)
+
+    def _server(self, place: int) -> str:
+        entry = self._entries[place]
+        return "" if entry.is_file else server_of(entry.url)
+
+    def _download(self) -> None:
+        while claimed := self._claim():
+            place, server = claimed
+            self._convert(place, self._fetch(self._entries[place]))
+            with self._changed:
+                self._downloading[server] -= 1
+                self._changed.notify_all()
+
+    def _claim(self) -> tuple[int, str] | None:
+        """The earliest item that may be downloaded now. The next in line always may, in the end."""
+        with self._changed:
+            while not self._is_closed:
+                is_full = sum(self._sizes.values()) > _BYTES_IN_THE_WINDOW
+                for place, server in self._waiting.items():
+                    if is_full and place != self._next:
+                        break
+                    if self._downloading[server] < (_THREADS_FOR_A_HOST if server else 1):
+                        self._downloading[server] += 1
+                        return place, self._waiting.pop(place)
+                self._changed.wait()
+        return None
+
+    def _fetch(self, entry: Entry) -> Fetched | MemexError:
+        request = (
+            FileRequest(Path(entry.url), entry.url) if entry.is_file else UrlRequest(entry.url)
+        )
+        try:
+            return self._reader.fetch(request)
+        except Exception as error:  # noqa: BLE001 - see `as_failure`.
+            return as_failure(error, entry)
+
+    def _convert(self, place: int, fetched: Fetched | MemexError) -> None:
+        entry = self._entries[place]
+        if isinstance(fetched, MemexError) and not entry.content:
+            self._finish(place, fetched)
+            return
+        try:
+            future = self._executor.submit(prepare, entry, fetched, self._limits)
+        except Exception as error:  # noqa: BLE001 - each kind of executor has its own.
+            self._finish(place, _workers_lost(error))
+            return
+        with self._changed:
+            self._converting[place] = future
+            self._sizes[place] = _size(fetched)
+        future.add_done_callback(partial(self._collect, place))
+
+    def _collect(self, place: int, future: Future[Outcome]) -> None:
+        try:
+            self._finish(place, future.result())
+        except (CancelledError, BrokenExecutor) as error:
+            self._finish(place, _workers_lost(error))
+        except Exception as error:  # noqa: BLE001 - see `as_failure`.
+            self._finish(place, as_failure(error, self._entries[place]))
+
+    def _finish(self, place: int, outcome: Outcome) -> None:
+        with self._changed:
+            self._converting.pop(place, None)
+            self._done[place] = outcome
+            self._sizes[place] = len(outcome) if isinstance(outcome, bytes) else 0
+            self._changed.notify_all()
+
+
+def _size(fetched: Fetched | MemexError) -> int:
+    contents = (fetched.content, *fetched.extras) if isinstance(fetched, Fetched) else ()
+    return sum(len(content.data) for content in contents)
+
+
+def _workers_lost(error: Exception) -> WorkerError:
+    return WorkerError(
+        f"The workers can no longer be reached ({type(error).__name__}).",
+        "What was saved is kept. Run the same import again to go on.",
+    )

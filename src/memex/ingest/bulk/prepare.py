@@ -1,0 +1,82 @@
+"""The stage that needs no memex: from an item's bytes to its digest. It runs on any executor."""
+
+import pickle
+import re
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+from memex.errors import MemexError, SourceError
+from memex.extract.local import LocalExtractor
+from memex.extract.verify import verified
+from memex.fetch.conversion import Fetched, Labels, convert
+from memex.fetch.formats import MARKDOWN, Content
+from memex.fetch.request import UrlRequest
+from memex.ingest.bulk.failures import as_failure
+from memex.limits import Limits
+from memex.model.digest import Digest
+from memex.model.reading_list import Entry
+from memex.model.source import Source
+from memex.urls import host_of, shareable_url
+
+_MARKUP = re.compile(r"</(?:p|div|h[1-6]|li|a|span|article|pre|td)>|<br ?/?>|<p>", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    extractor: LocalExtractor  # With the source, and its text as far as it has been parsed.
+    digest: Digest
+
+
+def prepare(entry: Entry, fetched: Fetched | MemexError, limits: Limits) -> bytes | MemexError:
+    """A `Prepared`, pickled so that it waits its turn in little memory, or why there is none."""
+    try:
+        extractor = LocalExtractor(_source(entry, fetched, limits))
+        digest = verified(extractor.digest(), extractor.evidence)
+        return pickle.dumps(Prepared(extractor, digest), pickle.HIGHEST_PROTOCOL)
+    except Exception as error:  # noqa: BLE001 - see `as_failure`.
+        return as_failure(error, entry)
+
+
+def _source(entry: Entry, fetched: Fetched | MemexError, limits: Limits) -> Source:
+    try:
+        if isinstance(fetched, MemexError):
+            raise fetched
+        _check_not_sent_home(entry, fetched)
+        return convert(fetched, Labels(listed_as=entry.title), limits)
+    except MemexError as error:
+        try:
+            source = _carried_copy(entry, limits)
+        except SourceError:
+            source = None
+        if source is None:
+            raise error from None
+        warning = f"{error.message} The list's own copy was saved instead."
+        return replace(source, warnings=(warning, *source.warnings))
+
+
+def _check_not_sent_home(entry: Entry, fetched: Fetched) -> None:
+    """Many sites answer for a page that is gone by redirecting to their front page."""
+    landed = fetched.content.url
+    if landed is None or host_of(landed) != host_of(entry.url):
+        return
+    asked, reached = urlsplit(entry.url), urlsplit(landed)
+    was_deep = not re.fullmatch(
+        r"/*(?:(?:index|home|default)[.\w]*|\w\w(?:[-_]\w\w)?)?/*", asked.path
+    )
+    if was_deep and reached.path in ("", "/") and not (reached.query or reached.fragment):
+        raise SourceError(
+            f"{shareable_url(entry.url)} leads to its site's front page, so it is probably gone.",
+            "Look for a copy at https://web.archive.org, or use `memex save` to keep that page.",
+        )
+
+
+def _carried_copy(entry: Entry, limits: Limits) -> Source | None:
+    if not entry.content:
+        return None
+    text, url = entry.content, shareable_url(entry.url)
+    if _MARKUP.search(text) and "```" not in text:
+        from memex.fetch.html.fragment import fragment_markdown
+
+        text = fragment_markdown(text, url)
+    copy = Content(data=text.encode(errors="replace"), name=url, media_type=MARKDOWN, url=url)
+    return convert(Fetched(UrlRequest(entry.url), copy), Labels(title=entry.title), limits)

@@ -1,0 +1,123 @@
+"""An executor of processes on this machine.
+
+`ProcessPoolExecutor` will not do: it runs the caller's script again in each worker, leaves workers
+behind after `kill -9`, and fails every task when one document crashes a parser.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from memex.errors import SourceError, WorkerError
+
+T = TypeVar("T")
+
+_READY = b"+"
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_TRIES = 2  # A worker may have been killed through no fault of its task.
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers(ThreadPoolExecutor):
+    """Each thread has a process of its own, and passes tasks to it through a pipe."""
+
+    def __init__(self, jobs: int, longest_task: float) -> None:
+        super().__init__(jobs)
+        self._longest_task = longest_task
+        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+        self._is_stopping = False
+
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
+        return super().submit(self._run, (function, arguments, named))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Tasks that are under way are dropped: nothing that a worker does is kept on disk."""
+        with self._lock:
+            self._is_stopping = True
+            for process in self._processes.values():
+                process.kill()
+        super().shutdown(wait=True, cancel_futures=True)
+        for process in self._processes.values():
+            _end(process)
+
+    def _run(self, task: object) -> Any:
+        for _ in range(_TRIES):
+            process = self._own_process()
+            assert process.stdin
+            assert process.stdout
+            watchdog = threading.Timer(self._longest_task, process.kill)
+            watchdog.start()
+            try:
+                pickle.dump(task, process.stdin, pickle.HIGHEST_PROTOCOL)
+                process.stdin.flush()
+                return pickle.load(process.stdout)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                _end(process)
+            finally:
+                watchdog.cancel()
+        raise SourceError(
+            f"Reading it crashed the converter, or took over {self._longest_task:g} s.",
+            "Try it alone with `memex save`, or copy its text into `memex save -`.",
+        )
+
+    def _own_process(self) -> subprocess.Popen[bytes]:
+        process = self._processes.get(threading.get_ident())
+        if process and process.returncode is None:
+            return process
+        with self._lock:
+            if self._is_stopping:
+                raise _not_started("they were stopped")
+            try:
+                process = subprocess.Popen(
+                    [sys.executable, "-c", _START, *sys.path],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    start_new_session=True,  # Ctrl-C is for the parent to handle.
+                )
+            except OSError as error:
+                raise _not_started(error.strerror or str(error)) from error
+            self._processes[threading.get_ident()] = process
+        assert process.stdout
+        if not any(line.rstrip().endswith(_READY) for line in process.stdout):
+            _end(process)
+            raise _not_started(f"one ended with status {process.returncode}")
+        return process
+
+
+def serve() -> None:
+    """A worker's life: it ends when its parent closes the pipe, or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # A library's stray output would garble them.
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        results.write(_READY + b"\n")
+        while True:
+            results.flush()
+            function, arguments, named = pickle.load(sys.stdin.buffer)
+            pickle.dump(function(*arguments, **named), results, pickle.HIGHEST_PROTOCOL)
+    os._exit(0)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    with suppress(OSError), process:  # Leaving it closes the pipes and waits.
+        pass
+
+
+def _not_started(reason: str) -> WorkerError:
+    return WorkerError(
+        f"The worker processes could not be started: {reason}.", "Try again with --jobs 1."
+    )

@@ -2,31 +2,13 @@ import json
 from pathlib import Path
 
 import pytest
-from webserver import Reply
 
 from memex.errors import SourceError
-
-SAMPLES = Path(__file__).parents[2] / "fixtures" / "sources"
-EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
+from memex.fetch.html.fragment import fragment_markdown
 
 
 def linked_data(**fields: object) -> str:
     return f'<script type="application/ld+json">{json.dumps(fields)}</script>'
-
-
-@pytest.mark.parametrize("name", EXPECTED)
-def test_awkward_sources(read, server, name: str) -> None:
-    case, where = EXPECTED[name], SAMPLES / name
-    if "content_type" in case:
-        where = server.serve("/page", Reply(where.read_bytes(), content_type=case["content_type"]))
-    if not case["saved"]:
-        with pytest.raises(SourceError, match="copy"):
-            read(where)
-        return
-    source = read(where)
-    assert (source.title, source.type) == (case["title"], case.get("source_type", source.type))
-    assert [part for part in case["raw_contains"] if part not in source.text] == []
-    assert [part for part in case["raw_lacks"] if part in source.text] == []
 
 
 @pytest.mark.parametrize(
@@ -118,11 +100,172 @@ def test_authors_and_dates_are_never_guessed(read, server, page, head, body, aut
             "<tr><td>2*3<br>m</table>",
             "| Port |  |\n| --- | --- |\n| Hull | `a\\|b` |\n| Hull | 2\\*3<br>m |",
         ),
+        ("<h2>A</h2><p>B.</p><h4><code>c</code></h4>", "\n## A\n\nB.\n\n#### `c`\n"),
+        ('<ol start="3"><li>a<ul><li>b<li>c</ul><li>d</ol>', "3. a\n   - b\n   - c\n4. d"),
+        ("<ul><li>a</li><ul><li>b</li></ul></ul>", "- a\n  - b"),
+        ("<blockquote><p>a</p><blockquote>b</blockquote></blockquote>", "> a\n>\n> > b"),
+        ("<dl><dt>Ebb<dd>The fall.<dt>Flood<dd>The rise.</dl>", "Ebb\n\nThe fall.\n\nFlood"),
+        ("<details><summary>Why</summary><p>The moon.</p></details>", "**Why**\n\nThe moon."),
+        ("<figure><img src=a><figcaption>A tide clock</figcaption></figure>", "\nA tide clock\n"),
+        (
+            "<p>A <b>bold </b><b>claim</b>, <i>so <em>said</em></i>.</p>",
+            "**bold** **claim**, *so said*.",
+        ),
+        ("<p>1. a_b *c* [d](e) &lt;f&gt; 2 * 3 [4]</p>", r"1\. a_b \*c\* [d\](e) \<f> 2 * 3 [4]"),
+        ("<p>Roses<br>are red</p>", "Roses  \nare red"),
+        (
+            r"<p>If \(a_{1}*b\) or $c_{2}$, pay $5 or $6.</p>",
+            "If $a_{1}*b$ or $c_{2}$, pay $5 or $6.",
+        ),
+        ('<p>So <img class="latex" alt="x^2" src="a.png"> grows.</p>', "So $x^2$ grows."),
+        (r'<div class="math"><p><img src="a.png" alt="\sum x"></p></div>', r"$$\sum x$$"),
+        (
+            '<p>So <span class="mwe-math-element"><span style="display: none"><math alttext="x^2">'
+            '<mi>x</mi></math></span><img alt="x^2"></span> grows.</p>',
+            "So $x^2$ grows.",
+        ),
+        (
+            "<p><math><mi>sin</mi><mover><mi>x</mi><mo>^</mo></mover><mtext>%</mtext></math></p>",
+            r"$\sin \hat{x}\text{\%}$",
+        ),
+        (
+            '<div class="fragment"><div class="line">a;</div><div class="line"> b;</div></div>',
+            "```\na;\n b;\n```",
+        ),
+        ('<div class="tabs"><div hidden><pre>a</pre></div></div>', "```\na\n```"),
+        (
+            '<p>See:</p><div><ul><li><a href="http://a.org/">The port authority</a></ul></div>',
+            "- [The port",
+        ),
+        ('<div class="social-embed"><blockquote>High water!</blockquote></div>', "> High water!"),
+        ("<p>Like us, they subscribe to the topic to get updates.</p>", "Like us, they"),
         ("</body></html><p>This came after the end tag, and it counts.</p>", "after the end tag"),
     ],
 )
 def test_structure_survives(read, server, page, html: str, markdown: str) -> None:
     assert markdown in read(server.serve("/post", page(html))).text
+
+
+@pytest.mark.parametrize(
+    ("mark", "notes"),
+    [
+        pytest.param(
+            '<a class="footnote-reference" href="#f" id="r" role="doc-noteref">[1]</a>',
+            '<p class="rubric">Footnotes</p><aside class="footnote-list"><aside id="f">'
+            '<span class="label">[<a href="#r">1</a>]</span><p>{}</p></aside></aside>',
+            id="sphinx",
+        ),
+        pytest.param(
+            '<a class="footnote-reference" href="#f" id="r">[1]</a>',
+            '<table class="footnote" id="f"><tr><td class="label">'
+            '<a href="#r">[1]</a><td>{}</table>',
+            id="docutils",
+        ),
+        pytest.param(
+            '<a class="footnote-reference brackets" href="#f" id="r">1</a>',
+            '<dl><dt id="f"><span><a href="#r">1</a></span></dt><dd><p>{}</p></dd></dl>',
+            id="older sphinx",
+        ),
+        pytest.param(
+            '<a href="#fn1" class="footnote-ref" id="fnref1"><sup>1</sup></a>',
+            '<section class="footnotes"><hr><ol><li id="fn1">'
+            '<p>{}<a href="#fnref1">↩︎</a></ol></section>',
+            id="pandoc",
+        ),
+        pytest.param(
+            '<sup id="fnref:a"><a href="#fn:a" class="footnote">1</a></sup>',
+            '<h2>Notes</h2><div><ol><li id="fn:a"><p>{} <a href="#fnref:a">&#8617;</a></ol></div>',
+            id="kramdown",
+        ),
+        pytest.param(
+            '<sup id="cite_ref-1"><a href="#cite_note-1"><span>[</span>1<span>]</span></a></sup>',
+            '<div class="mw-heading"><h2>References</h2></div><div><ol><li id="cite_note-1">'
+            '<span class="mw-cite-backlink">^ <a href="#cite_ref-1">a</a></span> '
+            "<span>{}</span></ol></div>",
+            id="wikipedia",
+        ),
+        pytest.param(
+            '<a class="footnote-anchor" id="footnote-anchor-1" href="#footnote-1">1</a>',
+            '<div class="footnote"><a id="footnote-1" href="#footnote-anchor-1">1</a>'
+            "<div><p>{}</p></div></div>",
+            id="substack",
+        ),
+        pytest.param(
+            '<sup class="fn"><a href="#5f-a" id="5f-a-link">1</a></sup>',
+            '<ol class="wp-block-footnotes"><li id="5f-a">{} <a href="#5f-a-link">↩︎</a></ol>',
+            id="wordpress",
+        ),
+        pytest.param(
+            '<a id="DOCF1" href="#FOOT1"><sup>1</sup></a>',
+            '<div><h4>Footnotes</h4><h5><a id="FOOT1" href="#DOCF1">(1)</a></h5><p>{}</p></div>',
+            id="texinfo",
+        ),
+        pytest.param(
+            '<a href="#ftn.a" class="footnote"><sup id="a">[1]</sup></a>',
+            '<div><div id="ftn.a"><p><a href="#a"><sup>[1] </sup></a>{}</p></div></div>',
+            id="docbook",
+        ),
+        pytest.param(
+            '<sup class="footnote-reference"><a href="#a">1</a></sup>',
+            '<div class="footnote-definition" id="a"><sup>1</sup><p>{}</p></div>',
+            id="mdbook",
+        ),
+        pytest.param('[<a href="#fn1">1</a>]', '<p>[<a name="fn1">1</a>] {}</p>', id="by hand"),
+        pytest.param('<span class="sidenote">At <i>spring</i> tides.</span>', "", id="sidenote"),
+    ],
+)
+def test_footnotes_keep_their_text(read, server, page, mark: str, notes: str) -> None:
+    body = f"<p>It rises most.{mark} Then it falls.</p>" + notes.format("At <i>spring</i> tides.")
+    text = read(server.serve("/post", page(body))).text
+    assert "\n\nIt rises most.[^1] Then it falls.\n\nNobody" in text
+    assert text.endswith("first.\n\n[^1]: At *spring* tides.\n")
+
+
+def test_a_note_may_be_cited_twice_and_hold_blocks(read, server, page) -> None:
+    mark = '<sup><a href="#n">7</a></sup>'
+    note = '<div id="n"><p>See <a href="/t">this</a>.</p><pre>a</pre></div>'
+    text = read(server.serve("/post", page(f"<p>Ebb{mark} and flood{mark}.</p>{note}"))).text
+    assert "Ebb[^1] and flood[^1]." in text
+    assert text.endswith(f"[^1]: See [this]({server.url('/t')}).\n\n    ```\n    a\n    ```\n")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="shareButtons"><p>Tell the Gazette and all of your friends about it.</p></div>',
+        '<div id="comments"><p>I have read the Gazette for years, and this is its best.</p></div>',
+        '<p>Read more: <a href="/a">The Gazette visits the lighthouse</a></p>',
+        '<h3>Related stories</h3><ul><li><a href="/a">The Gazette at sea</a></ul>',
+        "<p>Sign up for the Gazette newsletter, and never miss a tide.</p>",
+        "<figure><img src=a><figcaption>The quay. Photo: The Gazette</figcaption></figure>",
+        '<p style="display:none">Thank you for writing to the Gazette.</p>',
+    ],
+)
+def test_boilerplate_within_the_article_is_dropped(read, server, page, html: str) -> None:
+    text = read(server.serve("/post", page(html))).text
+    assert text == read(server.serve("/plain", page())).text
+
+
+def test_a_manual_keeps_its_sections_on_comments_and_sharing(read, server, page, prose) -> None:
+    names = ("Syntax", "Comments", "Sharing")
+    body = "".join(
+        f'<section id="{n.lower()}"><h2>{n}</h2><p>{n}: {prose}</section>' for n in names
+    )
+    text = read(server.serve("/post", page(body))).text
+    assert [name for name in names if f"## {name}\n\n{name}: The tide" not in text] == []
+
+
+def test_an_article_cut_up_by_advertisements_is_whole(read, server, prose) -> None:
+    parts = (f'<div><div class="article-body"><p>Part {n}. {prose}</p></div></div>' for n in "ABC")
+    html = '<div class="ad">Buy a boat</div>'.join(parts)
+    text = read(server.serve("/post", f"<html><body><article>{html}</article></html>")).text
+    assert text == "\n\n".join(f"Part {n}. {prose}" for n in "ABC") + "\n"
+
+
+def test_a_fragment_is_kept_whole() -> None:
+    html = '<p class="share">Read more: <a href="a">b</a><sup><a href="#n">1</a></sup><p id="n">Ebb'
+    markdown = fragment_markdown(html, "https://example.org/", note_prefix="x")
+    assert markdown == "Read more: [b](https://example.org/a)[^x1]\n\n[^x1]: Ebb"
 
 
 def test_a_hover_card_does_not_run_into_its_link(read, server, page) -> None:

@@ -7,6 +7,10 @@ OPENING = (
     "ship that left the estuary carried something that was made inside it, and on Friday the "
     "machines will stop for good.</p>"
 )
+OFFERS = (
+    "<p>Have a look at our home page, or use the box below to search for something else. Our team "
+    "is here to help on every day of the week, and most questions are answered within the hour.</p>"
+)
 NOT_FREE = (
     '<script type="application/ld+json">{"@type":"Article","isAccessibleForFree":"False"}</script>'
 )
@@ -39,6 +43,21 @@ def html(body: str, title: str = "The ropewalk") -> str:
             ),
             "consent",
         ),
+        (html(OPENING + "<p>Dit artikel is exclusief voor abonnees.</p>"), "paywall"),
+        (html(OPENING + "<p>この記事は有料記事です。</p>"), "paywall"),
+        (html(OPENING + "<h2>Keep reading with a 7-day free trial</h2>"), "paywall"),
+        (html(OPENING + "<p>Bitte melden Sie sich an.</p>"), "login"),
+        (html("<p>Подтвердите, что запросы отправляли вы, а не робот.</p>"), "robot check"),
+        (html("<p>Enter the characters you see below.</p>"), "robot check"),
+        (html("<noscript>Bitte aktivieren Sie JavaScript.</noscript>"), "scripts"),
+        (html("<h1>Oops! That page can’t be found.</h1>" + OFFERS, "Review"), "error page"),
+        (html(OFFERS * 2, "Seite nicht gefunden – Hafenblatt"), "error page"),
+        (html("<p>Sorry, the page you are looking for no longer exists.</p>" + OFFERS), "error"),
+        (html("<p>We couldn't find that story.</p>" + OFFERS), "error page"),
+        (html("<p>お探しのページは見つかりませんでした。</p>" + OFFERS), "error page"),
+        (html(OFFERS * 4, "ropewalk.example is for sale | Names"), "parked"),
+        (html("<h1>This domain may be for sale</h1>" + OFFERS * 3), "parked"),
+        (html("<p>Diese Domain steht zum Verkauf!</p>" + OFFERS), "parked"),
         (html("<p>Coming soon.</p>"), "only 2 words"),
         (html("".join(f'<p><a href="/{n}">Section {n}</a></p>' for n in range(40))), "only"),
         ("Subscribe to read more.", "only 4 words"),
@@ -82,8 +101,30 @@ def test_what_stands_in_for_an_article_is_refused(read, server, body: str, cause
         html(
             "<p>山坡上的茶园修成一层一层的梯田，不只是为了好看，更是为了把雨水留住。邻村的人听说以后，也都来这里学习。</p>"
         ),
+        html(OPENING + "<p>The page was removed from the ledger in 1902.</p>"),
+        html("<p>The document was deleted by a clerk in 1902.</p>" + OPENING),
+        html("<p>This post is no longer available in print.</p>" + OPENING * 2),
+        html(OPENING * 6, "404"),
+        html(OPENING, "Why your 404 page matters"),
+        html(OPENING, "Pets.com is for sale again, and nobody wants it"),
+        html('<p>Half of my old links now say "This domain is for sale".</p>' + OPENING),
+        html(
+            "<p>古いブックマークを開くと、「お探しのページは見つかりません」と表示されることが多い。"
+            "調査によれば、十年前のリンクの三分の一はすでに失われているという。</p>",
+            "消えるリンク",
+        ),
+        html(
+            "<p>很多网站只显示“请先登录”，读者往往转身就走。研究者调查了一千名读者，发现愿意注册的人不到十分之一。</p>",
+            "登录墙的代价",
+        ),
+        html(
+            "<p>Viele Artikel gibt es inzwischen nur für Abonnenten, wie eine Studie zeigt. Die "
+            "Verlage verdienen damit mehr als mit Werbung, doch die Zahl der Leser sinkt, "
+            "und vor allem junge Menschen weichen auf andere Quellen aus.</p>",
+            "Bezahlschranken",
+        ),
     ],
-    ids=range(10),
+    ids=range(20),
 )
 def test_a_short_article_is_no_wall(read, server, body: str) -> None:
     assert read(server.serve("/post", body)).warnings == ()

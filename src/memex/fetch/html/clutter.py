@@ -4,7 +4,6 @@ import re
 from urllib.parse import quote, urljoin
 
 from memex.fetch.html.tree import (
-    BLOCK_TAGS,
     HEADING_TAGS,
     Element,
     erase,
@@ -20,40 +19,34 @@ _BANNER = re.compile(
 )
 _HOVER_CARD = re.compile(r"rollover|hover-?card|popover|tooltip")
 _PERMALINK_SIGNS = ("", "#", "¶", "§", "🔗", "\u200b")
-_DEFINITION_TAGS = ("dl", "dt", "dd")
-_WHITE_SPACE = re.compile(r"[ \t\n\r]+")
-_EDIT_LINK = "mw-editsection"
+_UNSHOWN_CLASSES = frozenset(
+    "mw-editsection sr-only visually-hidden visuallyhidden screen-reader-text headerlink "
+    "copiable-anchor copiable-link".split()
+)
+_HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
+_LONGEST_HIDDEN = 500  # Characters. Some sites hide the article itself until a script has run.
 
 
 def remove_clutter(root: Element) -> None:
-    for element in outermost(root, _is_clutter):
-        erase(element)
+    for element in outermost(root, lambda found: found.tag == "pre" or _is_clutter(found)):
+        if element.tag != "pre":
+            erase(element)
     for heading in outermost(root, lambda element: element.tag in HEADING_TAGS):
-        # The extractor takes a heading that is all link for a menu.
+        # A heading that links to itself would be taken for a menu.
         for link in list(heading.iter("a")):
             if link.get("href", "#").startswith("#"):
                 link.attrib.clear()
                 link.tag = "span"
 
 
-def simplify_prose(root: Element) -> None:
-    """To be run once code is set aside, since it folds white space as a browser does."""
-    for element in root.iter():
-        if element.tag in _DEFINITION_TAGS:
-            # Markdown has no definition list, and the extractor's stand-in breaks what is in one.
-            is_prose = all(child.tag not in BLOCK_TAGS for child in element)
-            element.tag = "p" if is_prose else "div"
-        # Otherwise a wrapped line that starts with `-` or `#` turns into a list or a heading.
-        if element.text and element.tag not in ("script", "code"):
-            element.text = _WHITE_SPACE.sub(" ", element.text)
-        if element.tail:
-            element.tail = _WHITE_SPACE.sub(" ", element.tail)
+def base_address(root: Element, url: str | None) -> str:
+    base = root.find(".//base[@href]")
+    return _joined(url or "", base.get("href", "") if base is not None else "")
 
 
 def resolve_links(root: Element, url: str | None) -> None:
     """A relative link would point into the memex, so one that cannot be resolved becomes text."""
-    base = root.find(".//base[@href]")
-    address = _joined(url or "", base.get("href", "") if base is not None else "")
+    address = base_address(root, url)
     for link in root.iter("a"):
         target = _joined(address, link.get("href", "")) if link.get("href") else ""
         if is_web_url(target) or target.startswith("mailto:"):
@@ -71,8 +64,8 @@ def _joined(base: str, reference: str) -> str:
 
 
 def _is_clutter(element: Element) -> bool:
-    if element.tag == "a":
-        return "#" in element.get("href", "") and _is_permalink(element)
+    if element.tag == "a" and "#" in element.get("href", "") and _is_permalink(element):
+        return True
     if element.tag in ("body", "main", "article", *HEADING_TAGS):
         return False
     label = labels(element)
@@ -80,7 +73,20 @@ def _is_clutter(element: Element) -> bool:
     if is_overlay:
         # Some sites put the class on a wrapper, or show the article itself in a dialog.
         return next(element.iter("article", "main", "h1"), None) is None
-    return _EDIT_LINK in label or element.tag == "template" or _is_hover_card(element, label)
+    if element.tag == "noscript":  # It may hold the whole article, for readers without scripts.
+        return len(text_of(element)) < _LONGEST_HIDDEN
+    if element.tag == "template" or not _UNSHOWN_CLASSES.isdisjoint(label.split()):
+        return element.find(".//math") is None
+    return _is_hidden(element) or _is_hover_card(element, label)
+
+
+def _is_hidden(element: Element) -> bool:
+    is_marked = "hidden" in element.attrib or element.get("class") == "hidden"
+    if not is_marked and not _HIDDEN_STYLE.search(element.get("style", "")):
+        return False
+    # Tabs hide all code samples but one, and MathML is hidden behind its picture.
+    holds_more = next(element.iter("math", "pre"), None) is not None
+    return not holds_more and len(text_of(element)) < _LONGEST_HIDDEN
 
 
 def _is_hover_card(element: Element, label: str) -> bool:

@@ -12,7 +12,8 @@ _GUTTER = re.compile(
     r"|blob-num|hljs-ln-numbers|react-syntax-highlighter-line-number)(?![\w-])"
 )
 _LANGUAGE = re.compile(
-    r"(?<![\w-])(?:language-|lang-|highlight-source-|highlight-|brush: ?|sourcecode )"
+    r"(?<![\w-])(?:language-|lang-|src-|mw-highlight-lang-|highlight-source-|highlight-|brush: ?"
+    r"|sourcecode )"
     r"([\w+#.-]{1,30})"
 )
 _NO_LANGUAGE = frozenset({"default", "none", "plain", "plaintext", "text", "wrap", "wrapper"})
@@ -20,7 +21,14 @@ _LINE_TAGS = ("div", "p", "tr", "li")
 
 
 def is_code_block(element: Element) -> bool:
-    """A `pre`, or a table whose only job is to put line numbers beside code."""
+    """A `pre` or a stand-in for one, or a table that only puts line numbers beside code."""
+    if element.tag == "div":  # Doxygen's.
+        return element.get("class") == "fragment" and element.find("div[@class='line']") is not None
+    if element.tag == "code":
+        is_styled = "language-" in labels(element) or "white-space:pre" in element.get(
+            "style", ""
+        ).replace(" ", "")
+        return is_styled and element.find(".//pre") is None and "\n" in code_text(element).strip()
     if element.tag != "table":
         return element.tag == "pre"
     cells = list(islice(element.iter("td"), 2))
@@ -52,9 +60,10 @@ def _is_gutter_cell(cell: Element) -> bool:
 
 
 def _is_furniture(element: Element) -> bool:
+    """Line numbers, buttons, and the tooltips that Doxygen calls `ttc`."""
     if element.tag == "td":
         return element.getprevious() is None and _is_gutter_cell(element)
-    if element.tag in ("button", "script", "style", "svg"):
+    if element.tag in ("button", "script", "style", "svg") or element.get("class") == "ttc":
         return True
     numbers = "".join(raw_text(element).split()) if _GUTTER.search(labels(element)) else "-"
     return not numbers or numbers.isdecimal()

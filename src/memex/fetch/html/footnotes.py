@@ -24,13 +24,12 @@ def lift_footnotes(root: Element, url: str | None) -> list[Element]:
     """Take the notes out of the page, and leave a mark wherever one is cited."""
     for forged in list(root.iter(NOTE_MARK)):
         forged.tag = "span"
-    notes: list[Element] = []
     cited = _citations(root, url)
     indexes: dict[Element, int] = {}
     for link, note in cited:
         _mark(link, indexes.setdefault(note, len(indexes)))
     places = [note.getparent() for note in indexes]
-    notes += [_lifted(note) for note in indexes]
+    notes = [_lifted(note) for note in indexes]
     for place in dict.fromkeys(places):
         _drop_emptied_section(place)
     for sidenote in outermost(root, _is_sidenote):
@@ -165,7 +164,9 @@ def _drop_emptied_section(place: Element | None) -> None:
 
 
 def _is_title(element: Element) -> bool:
-    return element.tag in HEADING_TAGS[1:] or "rubric" in labels(element)
+    heading = next(element.iterchildren(*HEADING_TAGS), None) if len(element) < 3 else None
+    is_wrapper = heading is not None and text_of(element).removesuffix("[edit]") == text_of(heading)
+    return is_wrapper or element.tag in HEADING_TAGS[1:] or "rubric" in labels(element)
 
 
 def _is_sidenote(element: Element) -> bool:

@@ -54,6 +54,10 @@ class Metadata:
         return bool(is_cited) or any("ScholarlyArticle" in _type(s) for s in self._subjects)
 
     @property
+    def is_news(self) -> bool:
+        return any("NewsArticle" in _type(subject) for subject in self._subjects)
+
+    @property
     def is_for_subscribers(self) -> bool:
         access = (str(subject.get("isAccessibleForFree")).lower() for subject in self._subjects)
         return "false" in access or "locked" in self._meta("article:content_tier")

@@ -34,11 +34,18 @@ PAYWALL = _any_of(
     rf"{_START}(?:unlock (?:this|the full) {_PIECE}|(?:subscriber|member)s?[- ]only {_PIECE})",
     rf"{_START}you(?:['’]ve| have) (?:reached|read|used|hit){_GAP}"
     r"(?:limit|free (?:articles|stories))",
-    r"(?:jetzt|mit \S+) weiterlesen|um (?:diesen artikel )?weiterzulesen|nur für abonnenten",
-    r"réservée? aux abonnés|abonnez-vous pour lire|il vous reste [\d.,]+ ?% de cet article",
-    r"suscr[ií]bete para (?:seguir|continuar)|exclusivo para (?:suscriptores|assinantes)",
-    r"riservato agli abbonati|abbonati per (?:continuare|leggere)|assine para continuar",
-    r"только (?:для )?подписчик|订阅后(?:继续)?阅读|付费(?:后)?阅读|有料会員限定|会員限定です",
+    rf"{_START}(?:the author made this story available to|subscribers only\W?$)",
+    rf"{_START}you need an? (?:\w+ )?subscription to {_READ_ON}",
+    r"(?:jetzt|mit \S+) weiterlesen|um (?:diesen artikel )?weiterzulesen",
+    r"abonnez-vous pour lire|il vous reste [\d.,]+ ?% de cet article",
+    r"suscr[ií]bete para (?:seguir|continuar)|abbonati per (?:continuare|leggere)",
+    r"assine para continuar|оформите подписку, чтобы|有料記事です|会員限定です",
+    r"订阅后(?:继续)?阅读|訂閱後(?:繼續)?閱讀|开通会员.{0,6}(?:阅读|解锁)",
+    # Alone on a short line these are a notice. In a paragraph they may be its topic.
+    r"^(?=.{0,160}$).*(?:nur für abonnenten|réservée? aux abonnés|riservato agli abbonati"
+    r"|exclusivo para (?:suscriptores|assinantes)|(?:alleen|exclusief) voor abonnees"
+    r"|tylko dla (?:prenumeratorów|subskrybentów)|только (?:для )?подписчик)",
+    r"^(?=.{0,40}$).*(?:付费(?:后)?阅读|有料会員限定|유료 ?회원 ?전용)",
 )
 LOGIN = _any_of(
     rf"{_START}{_SIGN_IN}{_GAP} to (?:{_READ_ON}|your account|view\b|see\b|access\b)",
@@ -46,7 +53,11 @@ LOGIN = _any_of(
     rf"{_START}you (?:must|need to|have to) (?:be (?:logged|signed) in|{_SIGN_IN})"
     r"(?! to (?:post|comment|leave|reply))",
     r"登录后(?:查看|继续|阅读)|请先登录|ログインしてください",
-    r"connectez-vous pour|inicia sesión para",
+    r"connectez-vous pour|inicia sesión para|veuillez vous connecter"
+    r"|accedi per (?:continuare|leggere)",
+    r"melden sie sich an, um|bitte (?:melden sie sich an|loggen sie sich ein)|faça login para",
+    r"войдите, чтобы|log in om verder|請先登入|ログインが必要です|로그인이 필요",
+    rf"{_START}(?:your session has (?:expired|timed out)|(?:login|sign-in) (?:is )?required)",
 )
 ROBOT_CHECK = _any_of(
     rf"(?:{_START}|, |please |we (?:just )?need to |help us )"
@@ -59,6 +70,15 @@ ROBOT_CHECK = _any_of(
     rf"{_START}(?:complete the (?:security check|captcha)|press (?:&|and) hold to confirm)",
     rf"{_START}(?:sorry, )?(?:you have|your request has|access to this page has) been "
     r"(?:blocked|denied)",
+    r"(?:bestätigen sie|bestätige),? dass (?:sie|du) (?:ein mensch|kein roboter)",
+    r"(?:vérifi\w+|confirme[rz]) que vous (?:êtes (?:un )?humain|n['’]êtes pas un robot)",
+    r"(?:verifi|confirm)\w+ que (?:usted |você )?(?:no |não )?(?:eres|es|é) (?:un "
+    r"|um )?(?:ser )?(?:humano|rob)",
+    r"подтвердите, что (?:вы не робот|вы человек|запросы отправляли вы)|请完成.{0,4}验证",
+    r"(?:确认|验证)您是(?:否是)?真人|人間であることを確認(?:して|します)"
+    r"|ロボットではないことを(?:確認|証明)して",
+    rf"{_START}(?:enter|type) the characters you see"
+    rf"|{_START}you don['’]t have permission to access",
     r"(?:cloudflare )?ray id:|us(?:es|ing) a security service to protect",
 )
 SCRIPT_SHELL = _any_of(
@@ -67,6 +87,11 @@ SCRIPT_SHELL = _any_of(
     rf"{_GAP}javascript",
     rf"{_START}javascript (?:is|must be|seems to be) (?:required|disabled|enabled|not available)",
     r"detected that javascript is disabled|work properly without javascript",
+    r"aktivieren sie javascript|(?:veuillez activer|activez) (?:le )?javascript"
+    r"|включите javascript",
+    r"(?:activa|habilita|habilite|ative|abilita) (?:el |o )?javascript|请(?:启用|开启) ?javascript",
+    r"javascript ?を有効にして",
+    rf"{_START}your browser is (?:no longer supported|not supported|out of date)",
     rf"{_START}loading(?:\.\.\.|…)",
 )
 CONSENT_REQUEST = _any_of(
@@ -77,11 +102,44 @@ CONSENT_REQUEST = _any_of(
     r"(?:accept|agree)",
     rf"\bwir {_GAP}(?:verwenden|nutzen|setzen){_GAP}cookies|(?:verwenden|nutzen) wir{_GAP}cookies",
     rf"(?:utilisons|utilizamos|usamos|utilizziamo|gebruiken|używamy){_GAP}cookie",
-    r"(?:我们使用|мы используем).{0,20}cookie",
+    r"(?:我们使用|我們使用|мы используем).{0,20}cookie"
+    r"|当(?:ウェブ)?サイト.{0,60}(?:cookie|クッキー)を使用",
+    r"(?:nos partenaires|nuestros socios|nostri partner|onze partners"
+    r"|unsere partner)\b.{0,80}cookie",
 )
 CONSENT_TOPIC = _any_of(
     r"cookie|consent|privacy|partner|personal data|personali[sz]ed|legitimate interest|advertis",
     r"accept all|reject all|preferences|datenschutz|einwillig|zustimm|données|privacidad|datos",
+    r"toestemming|consenso|partenaires|socios|согласи|クッキー|同意|隐私",
+)
+_SORRY = rf"{_START}(?:(?:we['’]re |we are )?sorry|oops|unfortunately)?[,!]? ?(?:but )?"
+_THING = r"(?:page|article|post|story|content|file|url|resource|document|video|blog|site|account)"
+MISSING = _any_of(
+    rf"{_SORRY}(?:the|this|that) (?:requested )?{_THING}\b{_GAP}(?:(?:not|n['’]t"
+    r"|cannot) (?:be )?found"
+    r"|(?:does ?n[o'’]t|no longer) exists?|(?:no longer|not|n['’]t) available"
+    r"|(?:has|have|was)(?: been)? (?:removed|deleted|suspended|archived or suspended))"
+    r"(?:[.!,]|$| or | any ?more| here| on this| by (?:the|its) (?:author|owner|user))",
+    rf"{_SORRY}we (?:can|could)(?:not|n?['’]t| not) (?:seem to )?find (?:the|that|this|what)",
+    rf"{_START}it (?:looks like|seems) (?:nothing was found|we can['’]t find)",
+    r"seite (?:wurde|konnte) (?:leider )?nicht gefunden|seite existiert (?:leider )?nicht",
+    r"page (?:que vous \w+ |demandée )(?:n['’]existe (?:pas|plus)|est introuvable)",
+    r"p[áa]gina (?:que|che) [^.]{0,30}(?:no existe|não existe|non esiste|não foi encontrada)",
+    r"страница (?:не найдена|не существует|была удалена)|页面不存在|該?頁面不存在"
+    r"|该内容已被.{0,4}删除",
+    r"お探しの(?:ページ|記事)[はが]|페이지를 찾을 수 없",
+)
+PARKED = _any_of(
+    rf"{_START}(?:this|the) domain(?: name)?(?: \S+)? (?:is|may be|might be|has(?: been)?) "
+    r"(?:(?:available )?for sale|parked|expired|(?:recently )?registered (?:at|with))",
+    r"^\S+\.[a-z]{2,12} (?:is|may be) (?:for sale|parked|available for purchase)(?:[.!]|$)",
+    rf"{_START}(?:buy this domain"
+    r"|this (?:web ?)?page (?:is parked|was generated by the domain owner))",
+    rf"{_START}if you see this page, the \w+ web server|{_START}this is the default welcome page",
+    r"diese domain (?:steht zum verkauf|kaufen|wird geparkt)"
+    r"|ce (?:nom de )?domaine est (?:à|en) vend?",
+    r"este dom[ií]nio (?:está )?(?:a la|en|à) ven[td]a|домен прода[её]тся|域名(?:正在)?出售中?\W*$",
+    r"このドメインは.{0,20}(?:販売|売り出し|取得されて)",
 )
 
 # What the whole of a wall's title or heading says.
@@ -89,11 +147,21 @@ WALL_TITLES = {
     "a robot check": _any_of(
         r"just a moment|attention required|access denied|are you a (?:robot|human)",
         r"(?:security|robot|bot) check|(?:human|security) verification|pardon our interruption",
+        r"making sure you['’]re not a bot|einen moment|un instant|un momento|один момент|安全验证",
     ),
     "a login page": _any_of(
-        r"(?:log|sign)[ -]?(?:in|on)(?: required| to \S+(?: \S+)?| or sign up)?"
-    ),
-    "an error page": _any_of(
-        r"(?:(?:error )?404\W{0,3})?(?:page |file )?not found|(?:error )?404(?: error)?"
+        r"(?:log|sign)[ -]?(?:in|on)(?: required| to \S+(?: \S+)?| or sign up)?",
+        r"anmelden|anmeldung|connexion|se connecter|iniciar sesión|вход|登录|ログイン|로그인",
     ),
 }
+ERROR_TITLE = _any_of(
+    r"(?:(?:error )?404\W{0,3})?(?:page |file )?not found|(?:error )?404(?: error)?",
+    r"(?:oops\W{1,3})?(?:that|this) page (?:can['’]t be found|does ?n[o'’]t exist)|nothing found",
+    r"(?:403\W{0,3})forbidden|(?:50\d\W{0,3})?(?:service unavailable|bad gateway"
+    r"|internal server error)",
+    r"(?:site|blog|article|post) not found|account suspended",
+    r"(?:(?:fehler |erreur |error |ошибка )?404\W{0,3})?(?:seite nicht gefunden"
+    r"|page (?:introuvable|non trouvée)"
+    r"|p[áa]gina (?:no encontrada|não encontrada|non trovata|niet gevonden)|страница не найдена"
+    r"|页面(?:不存在|未找到)|ページが見つかりません(?:でした)?)",
+)

@@ -1,24 +1,19 @@
 """An HTML page's article, as Markdown."""
 
-import warnings
-
 from memex.errors import SourceError
 from memex.fetch.classify import is_thread_url
 from memex.fetch.document import Document
-from memex.fetch.html.clutter import remove_clutter, resolve_links, simplify_prose
+from memex.fetch.html.article import cut_to_article
+from memex.fetch.html.clutter import base_address, remove_clutter, resolve_links
+from memex.fetch.html.footnotes import lift_footnotes
 from memex.fetch.html.metadata import Metadata
-from memex.fetch.html.tables import unwrap_layout_tables
 from memex.fetch.html.tree import Element, parse
-from memex.fetch.html.verbatim import Verbatim
 from memex.fetch.html.walls import Surroundings, check_for_walls
+from memex.fetch.html.writer import Writer
 from memex.fetch.messages import PASTE_ADVICE
 from memex.fetch.sizes import check_text_size
 from memex.fetch.titles import title_of_text
 from memex.limits import Limits
-
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", message=".*SOCKS")
-    import trafilatura
 
 
 def read_page(html: str, name: str, url: str | None, limits: Limits) -> Document:
@@ -40,7 +35,7 @@ def _read(html: str, name: str, url: str | None, limits: Limits) -> Document:
     )
     # Before extraction, which would take minutes over a page that is then refused.
     check_text_size(" ".join(surroundings.blocks), name, limits)
-    text = _article(root, metadata.url)
+    text = _article(root, metadata.url, metadata.is_news)
     check_text_size(text, name, limits)
     return Document(
         text=text,
@@ -53,22 +48,14 @@ def _read(html: str, name: str, url: str | None, limits: Limits) -> Document:
     )
 
 
-def _article(root: Element, url: str | None) -> str:
+def _article(root: Element, url: str | None, is_news: bool) -> str:
+    notes = lift_footnotes(root, url)
     remove_clutter(root)
-    resolve_links(root, url)
-    verbatim = Verbatim()
-    verbatim.set_aside(root)
-    unwrap_layout_tables(root)
-    simplify_prose(root)
-    markdown = trafilatura.extract(
-        root,
-        output_format="markdown",
-        include_comments=is_thread_url(url or ""),
-        include_formatting=True,
-        include_links=True,
-        include_tables=True,
-    )
-    return verbatim.restore(markdown or "").strip("\n") + "\n"
+    base = base_address(root, url)
+    cut_to_article(root, keeps_comments=is_thread_url(url or ""), is_news=is_news)
+    for part in (root, *notes):
+        resolve_links(part, base)
+    return Writer(notes).document(root) + "\n"
 
 
 def _unreadable(name: str) -> SourceError:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memex.errors import ThinContentError
 from memex.fetch.html import notices
-from memex.fetch.html.tree import Element, text_blocks
+from memex.fetch.html.tree import Element, text_blocks, text_of
 from memex.fetch.messages import PASTE_ADVICE
 from memex.fetch.titles import title_parts
 from memex.fetch.words import count_words
@@ -20,10 +20,18 @@ _SHORT_TEASER = 150
 _LONG_TEASER = 400
 _LONGEST_WALL = 700
 
-_LONGEST_NOTICE = 600  # Characters.
-_QUOTED = re.compile(r'"[^"]{1,300}"|“[^“”]{1,300}”|«[^«»]{1,300}»|‘[^‘’]{1,300}’(?!\w)')
+# In characters.
+_LONGEST_NOTICE = 600
+_NOTICE_START = 30
+
+_QUOTED = re.compile(
+    r'"[^"]{1,300}"|“[^“”]{1,300}”|«[^«»]{1,300}»|‘[^‘’]{1,300}’(?!\w)'
+    r"|„[^„“]{1,300}“|「[^「」]{1,300}」"
+)
 _TRAILS_OFF = re.compile(r"(?:\.\.\.|…)[\])]?$|[\w,;]$")
 _GATES = {"is behind a paywall": notices.PAYWALL, "needs a login": notices.LOGIN}
+_ABSENCES = {"a parked domain": notices.PARKED, "an error page": notices.MISSING}
+_ARCHIVE_ADVICE = "Look for a copy at https://web.archive.org, and save that or paste its text."
 _STAND_INS = {
     "answered with a robot check": notices.ROBOT_CHECK,
     "shows its text only when scripts run": notices.SCRIPT_SHELL,
@@ -36,6 +44,7 @@ class Surroundings:
 
     blocks: tuple[str, ...]
     title: str
+    heading: str
     is_for_subscribers: bool
     has_password_field: bool
     is_file: bool
@@ -47,6 +56,7 @@ class Surroundings:
         return cls(
             blocks=tuple(map(one_line, text_blocks(root))),
             title=title or "",
+            heading=next(map(text_of, root.iter("h1")), "")[:_LONGEST_NOTICE],
             is_for_subscribers=is_for_subscribers,
             has_password_field=root.find(".//input[@type='password']") is not None,
             is_file=is_file,
@@ -61,11 +71,40 @@ def check_for_walls(markdown: str, page: Surroundings, name: str) -> tuple[str, 
     if count_words(markdown[:100_000]) > 2 * _LONGEST_WALL:
         return ()
     blocks = [block for block in read_blocks(markdown) if block.kind is not BlockKind.HEADING]
+    if absence := _absence(blocks, page):
+        raise ThinContentError(f"{name} is {absence}, so nothing was saved.", _ARCHIVE_ADVICE)
     if problem := _problem(blocks, page):
         raise ThinContentError(f"{name} {problem}, so nothing was saved.", PASTE_ADVICE)
     if page.says(notices.PAYWALL):
         return ("The page has a paywall notice, so the text may be incomplete.",)
     return ()
+
+
+def _absence(blocks: list[Block], page: Surroundings) -> str | None:
+    """What an old link leads to, though the server says that all is well."""
+    words = _words(blocks)
+    names = [part.strip(" .!?…。") for part in (*title_parts(page.title), page.heading)]
+    prose = [block for block in blocks if block.kind is BlockKind.PARAGRAPH]
+    is_titled = any(map(notices.ERROR_TITLE.fullmatch, names))
+    if is_titled and words < (_LONG_TEASER if page.says(notices.MISSING) else _SHORT_TEASER):
+        return "an error page"
+    for kind, notice in _ABSENCES.items():
+        # An article may say such a thing in passing, but it has more to say.
+        others = _words([block for block in prose if not _says(block.text, notice)])
+        opens_so = any(_starts_with(block.text, notice) for block in prose[:2])
+        is_named = any(_starts_with(name, notice) for name in names)
+        if (is_named and words < _LONG_TEASER) or (opens_so and others < _BESIDE_A_NOTICE):
+            return kind
+        if words < _SHORTEST_PAGE and page.says(notice):
+            return kind
+    return None
+
+
+def _starts_with(text: str, notice: re.Pattern[str]) -> bool:
+    found = notice.search(_QUOTED.sub("_", text[:_LONGEST_NOTICE]))
+    return (
+        found is not None and found.start() < _NOTICE_START and count_words(text) < _BESIDE_A_NOTICE
+    )
 
 
 def _problem(blocks: list[Block], page: Surroundings) -> str | None:

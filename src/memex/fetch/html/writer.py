@@ -11,7 +11,7 @@ from memex.fetch.html.code import code_block, code_span, code_text, is_code_bloc
 from memex.fetch.html.escapes import as_paragraph, escaped
 from memex.fetch.html.footnotes import NOTE_MARK
 from memex.fetch.html.formulas import formula, is_formula
-from memex.fetch.html.grid import is_data_table, markdown_table
+from memex.fetch.html.tables import is_data_table, markdown_table
 from memex.fetch.html.tree import BLOCK_TAGS, HEADING_TAGS, UNSEEN_TAGS, Element, text_of
 
 _SILENT_TAGS = UNSEEN_TAGS | set(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 # Scripts that put no space between words: kana, Han and Thai.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
@@ -13,6 +14,7 @@ _CONTROLS = re.compile(
 _QUOTE_MARKS = re.compile('["“”„‟«»‘’‚‛‹›]')
 _SPACED_LETTER = rf"[^\W_{UNSPACED}]"
 _INSIDE_A_WORD = re.compile(rf"(?<={_SPACED_LETTER}){_SPACED_LETTER}|(?<=\d[.,])\d|(?<=\d)[.,]\d")
+_WORD_CHARACTER = re.compile(r"\w")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -44,6 +46,18 @@ def holds_words(text: str, words: str) -> bool:
 
 def _is_inside_a_word(text: str, position: int) -> bool:
     return _INSIDE_A_WORD.match(text, position) is not None
+
+
+def word_starts(text: str, letters: str, *, any_case: bool = False) -> Iterator[tuple[int, int]]:
+    """The spans at which a word starts with `letters`. A pattern would cost more to compile."""
+    if any_case:
+        # The dotted I is the one letter whose lower case is longer.
+        text, letters = (each.replace("İ", "i").lower() for each in (text, letters))
+    start = text.find(letters) if letters else -1
+    while start >= 0:
+        if not (start and _WORD_CHARACTER.match(text, start - 1)):
+            yield start, start + len(letters)
+        start = text.find(letters, start + 1)
 
 
 def unaccented(text: str) -> str:

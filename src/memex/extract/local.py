@@ -12,12 +12,14 @@ from memex.extract.summary import FEWEST_POINTS, MOST_POINTS, summarise
 from memex.language.domains import domains_of
 from memex.language.names import short_names
 from memex.language.sentences import is_english
+from memex.markup.blocks import Span
 from memex.markup.evidence import Evidence
-from memex.markup.literals import Span
 from memex.model.digest import Claim, Digest, Entity
 from memex.model.page import PageKind
 from memex.model.source import Source
+from memex.text import word_starts
 
+_ENDS_A_NAME = re.compile(r"[sS]?(?!\w)")
 _NOT_ENGLISH = (
     "This source does not seem to be in English, the one language that the local extractor reads."
     " It got its source page and links to known names, but no new pages. `memex enrich` with a"
@@ -65,10 +67,9 @@ class LocalExtractor:
         mentions = tuple(Mention(*self.evidence.locate(span)) for span in spans)
         return Subject(name=name, kind=kind, aliases=(), mentions=mentions, score=0)
 
-    def sentences_naming(self, names: Iterable[str]) -> list[str]:
-        pattern = _any_of(names)
-        usable = (s for s in self._sentences if s.standing is not Standing.SCRAP)
-        return [sentence.text for sentence in usable if pattern.search(sentence.text)]
+    def sentences_naming(self, names: Sequence[str]) -> list[str]:
+        usable = (s.text for s in self._sentences if s.standing is not Standing.SCRAP)
+        return [text for text in usable if _spans_of(names, text)]
 
     @cached_property
     def can_read(self) -> bool:
@@ -99,13 +100,21 @@ class LocalExtractor:
             yield entity
             return
         short = short_names(entity.name) if entity.type is PageKind.PERSON else []
-        spans = (
-            Span(*m.span()) for m in _any_of([*entity.names, *short]).finditer(self.evidence.text)
-        )
+        spans = _spans_of([*entity.names, *short], self.evidence.text)
         for found in self.describe([self.subject(entity.name, entity.type, spans)]):
             yield replace(found, aliases=entity.aliases, related=entity.related)
 
 
-def _any_of(names: Iterable[str]) -> re.Pattern[str]:
-    spellings = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.compile(rf"(?<!\w)(?:{spellings})s?(?!\w)", re.IGNORECASE)
+def _spans_of(names: Iterable[str], text: str) -> list[Span]:
+    """Where the names stand as whole words, or as plurals. A longer one hides those inside it."""
+    found = (
+        Span(start, ending.end())
+        for name in names
+        for start, end in word_starts(text, name, any_case=True)
+        if (ending := _ENDS_A_NAME.match(text, end))
+    )
+    spans: list[Span] = []
+    for span in sorted(found, key=lambda span: (span.start, -span.end)):
+        if not spans or span.start >= spans[-1].end:
+            spans.append(span)
+    return spans

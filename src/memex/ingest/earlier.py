@@ -6,7 +6,7 @@ from itertools import islice
 from memex.extract.local import LocalExtractor
 from memex.ingest.known import is_common_noun
 from memex.language.names import name_key
-from memex.markup.literals import Span
+from memex.markup.blocks import Span
 from memex.markup.pages import ENTITIES
 from memex.markup.raw import parse_raw, raw_date
 from memex.markup.refs import Ref

@@ -1,5 +1,7 @@
 """What the memex knows that an extractor, which reads one source alone, could not."""
 
+from functools import lru_cache
+
 from memex.extract.local import LocalExtractor
 from memex.language import lexicon
 from memex.language.conflicts import find_conflicts
@@ -54,18 +56,25 @@ def clear_contradictions(
     # What an earlier version said was compared then, and a person may have settled it since.
     earlier = evidence_of(view, own_slug) if own_slug else []
     for page in list(survey.mentions)[:_PAGES_COMPARED] if extractor.can_read else ():
-        said = statements(Page(view.read(page.path) or ""))
-        others = (each for each in said if own_slug is None or each.source != own_slug)
-        older = [sentence for statement in others for sentence in statement.sentences()]
         names = spoken_names(page)
         naming = extractor.sentences_naming(names)
         newer = [sentence for sentence in naming if not any(v.holds(sentence) for v in earlier)]
+        said = _sentences_of(view.read(page.path) or "") if newer else ()
+        older = [sentence for sentence, source in said if own_slug is None or source != own_slug]
         for old, new in find_conflicts(older, newer, names):
             # One sentence is often quoted on several pages, and one callout is enough.
             found.setdefault(
                 newer[new], Contradiction(page=page.slug, states=older[old], quote=newer[new])
             )
     return list(found.values())
+
+
+@lru_cache(maxsize=200)
+def _sentences_of(text: str) -> tuple[tuple[str, str | None], ...]:
+    """A page's sentences, each with its source. An import asks for the same hubs repeatedly."""
+    return tuple(
+        (sentence, each.source) for each in statements(Page(text)) for sentence in each.sentences()
+    )
 
 
 def _mentions_needed(view: WikiView, page: PageInfo, length: int) -> int | None:

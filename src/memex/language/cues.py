@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from memex.text import word_starts
+
 _DEEDS = (
     r"(?:co-?)?(?:authored|built|coined|composed|conceived|created|demonstrated|derived|designed"
     r"|developed|devised|directed|discovered|drafted|edited|established|formulated|founded"
@@ -10,6 +12,15 @@ _DEEDS = (
     r"|populari[sz]ed|produced|proposed|proved|published|released|solved|started|won(?= the)|wrote"
     r"|written)"
 )
+# It stands in for a name, so that no pattern need be compiled for each person.
+_THE_PERSON = "ǂ"
+_NAME = f"(?:^She|^He|{_THE_PERSON})"
+_DEED = re.compile(
+    rf"\b{_NAME}(?: and(?: [\w.]+){{1,3}})?(?: \([^()]*\)|,[^,]{{2,90}},|,? who)?"
+    rf"(?: (?:has|had|have|also|first|later|then|\w+ly)){{0,2}} {_DEEDS}\b"
+    rf"|\b{_DEEDS}(?: \S+){{0,4}} by(?: \S+){{0,4}} {_NAME}|^(?i:{_DEEDS}) (?!by|in)"
+)
+_ENDS_A_NAME = re.compile(r"[sS]?(?![\w'’-])")
 _DENIAL = re.compile(r"\b(?:[Nn]o|without|any) (?:\w+ )?$")
 _CAVEAT_REACH = 70  # Characters.
 _CAVEAT = re.compile(
@@ -27,18 +38,16 @@ _CAVEAT = re.compile(
 
 def is_deed(sentence: str, names: Iterable[str]) -> bool:
     """Whether it tells of something that the named person made, found or led."""
-    name = "(?:" + "|".join(["^She", "^He", *map(re.escape, names)]) + ")"
-    aside = r"(?: and(?: [\w.]+){1,3})?(?: \([^()]*\)|,[^,]{2,90},|,? who)?"
-    active = rf"\b{name}{aside}(?: (?:has|had|have|also|first|later|then|\w+ly)){{0,2}} {_DEEDS}\b"
-    passive = rf"\b{_DEEDS}(?: \S+){{0,4}} by(?: \S+){{0,4}} {name}"
-    return re.search(rf"{active}|{passive}|^(?i:{_DEEDS}) (?!by|in)", sentence) is not None
+    for name in sorted(filter(None, names), key=len, reverse=True):
+        sentence = sentence.replace(name, _THE_PERSON)
+    return _DEED.search(sentence) is not None
 
 
 def name_offset(sentence: str, names: Iterable[str]) -> int:
     """Where a sentence first names something. The earlier, the likelier that it is the subject."""
-    name = "|".join(map(re.escape, names))
-    found = re.search(rf"(?<!\w)(?:{name})s?(?![\w'’-])", sentence, re.IGNORECASE)
-    return found.start() if found else len(sentence)
+    spans = (span for name in names for span in word_starts(sentence, name, any_case=True))
+    whole = (start for start, end in spans if _ENDS_A_NAME.match(sentence, end))
+    return min(whole, default=len(sentence))
 
 
 def is_caveat(sentence: str, *, near: int) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memex.language import lexicon
-from memex.text import UNSPACED, unaccented
+from memex.text import UNSPACED, unaccented, word_starts
 
 _LETTER = rf"(?:(?![{UNSPACED}])[\w\u0300-\u036f\u0900-\u0dff])"
 # U.S., one Han character, or a word such as .NET, C++ or F#.
@@ -17,6 +17,7 @@ WORD = re.compile(
 )
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9&.]+s?")
 _BEFORE_A_VERB = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Tt]hey|will|can|would|must|not|let's) $")
+_REST_OF_WORD = re.compile(r"\w+")
 _BRACKETED = re.compile(r"(.+) \(([^()]+)\)")
 _IRREGULAR = {
     "automata": "automaton", "bacteria": "bacterium", "children": "child", "corpora": "corpus",
@@ -83,6 +84,7 @@ def name_words(name: str) -> list[str]:
     return words[1:] if len(words) > 2 and words[0].lower() == "the" else words
 
 
+@lru_cache(maxsize=20_000)
 def name_key(name: str) -> tuple[str, ...]:
     """Equal for names that may be one. Case, accents, hyphens and plurals are gone."""
     return tuple(map(word_key, name_words(name)))
@@ -120,8 +122,11 @@ def usage(name: str, text: str) -> Usage:
     """Weigh the lowercase uses of a one-word name against those that only a proper name has."""
     key = word_key(name)
     common = proper = 0
-    for match in re.finditer(rf"(?<![\w./-]){re.escape(key[:-1] or key)}\w*", text, re.IGNORECASE):
-        word, (start, end) = match[0], match.span()
+    for start, stem_end in word_starts(text, key[:-1] or key, any_case=True):
+        if text[start - 1 : start] in (".", "/", "-"):
+            continue
+        end = rest.end() if (rest := _REST_OF_WORD.match(text, stem_end)) else stem_end
+        word = text[start:end]
         before, after = text[max(start - 20, 0) : start], text[end : end + 5]
         if word_key(word) != key or re.match(r"[./:_-]\w", after):
             continue

@@ -4,8 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate
 
+from memex.markup.blocks import Span
 from memex.markup.claims import BARE_ROW
-from memex.markup.literals import BLANK, Span
+from memex.markup.literals import BLANK
 from memex.markup.pages import Page
 from memex.markup.prose import can_become_ref, prose
 from memex.markup.refs import REF, Ref

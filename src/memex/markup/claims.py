@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from memex.markup.blocks import Span
 from memex.markup.escape import escape
 from memex.markup.evidence import Evidence
-from memex.markup.literals import Span
 from memex.markup.pages import Page
 from memex.markup.refs import REF, Ref, visible_text
 from memex.markup.splice import insert_lines, remove_lines

@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import accumulate
 
 from memex.markup import frontmatter
+from memex.markup.blocks import Span
 from memex.markup.escape import code_span, escape
-from memex.markup.literals import Span, blank_out
+from memex.markup.literals import blank_out
 from memex.markup.passages import Block, BlockKind, Style, plain_text, read_blocks
 from memex.text import comparable, holds_words
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import TypeAlias
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 import yaml
 
@@ -20,6 +21,7 @@ _FENCED = re.compile(
 _TOML = re.compile(r"\ufeff?\+\+\+(\r?\n)(.*?\n)\+\+\+(?:\r?\n|\Z)", re.DOTALL)
 _TOML_KEY_LINE = re.compile(r"^([\w-]+) *= *([^\r\n]*)", re.MULTILINE)
 _KEY_LINE = re.compile(r"^([\w-]+):(?:[ \t]+([^\r\n]*))?\r?$", re.MULTILINE)
+_LONGEST_CACHED = 5_000
 _MAX_BRACKETS = 2_000  # libyaml recurses without a limit.
 _BARE = re.compile(r"[^\W\d_][\w ./+'’()-]*(?<! )|https?://[\w./%~+=&?:@-]*[\w/=]")
 _BARE_IN_LIST = re.compile(r"[^:?]*")
@@ -99,19 +101,11 @@ class Frontmatter:
 
     def _parse(self, source: str) -> bool:
         """Read the keys, and tell whether the fence holds frontmatter rather than prose."""
-        try:
-            if source.count("[") + source.count("{") + source.count("- ") > _MAX_BRACKETS:
-                raise yaml.YAMLError
-            root = yaml.compose(source, Loader=_LOADER)
-        except (yaml.YAMLError, UnicodeError, RecursionError):
-            # One slip, such as a colon in a title, should not hide a page's type and names.
-            self._is_editable = False
-            self._values = {key: _guess(value) for key, value in _KEY_LINE.findall(source)}
-            return bool(self._values)
-        if isinstance(root, yaml.MappingNode):
-            self._nodes = {k.value: v for k, v in root.value if isinstance(k, yaml.ScalarNode)}
-            self._values = {key: _value(node) for key, node in self._nodes.items()}
-        return root is None or isinstance(root, yaml.MappingNode)
+        parsed = (
+            _composed(source) if len(source) < _LONGEST_CACHED else _composed.__wrapped__(source)
+        )
+        self._nodes, self._values, self._is_editable, is_frontmatter = parsed
+        return is_frontmatter
 
     def _source(self) -> str:
         return self._fence[2] if self._fence else ""
@@ -137,6 +131,29 @@ class Frontmatter:
         result = Frontmatter(edited)
         is_sound = result._is_editable and result._values | {key: ""} == self._values | {key: ""}
         return edited if is_sound else self._document
+
+
+class _Parsed(NamedTuple):
+    nodes: dict[str, yaml.Node]
+    values: dict[str, Value]
+    is_valid: bool
+    is_frontmatter: bool
+
+
+@lru_cache(maxsize=256)  # A page is read again after each splice.
+def _composed(source: str) -> _Parsed:
+    try:
+        if source.count("[") + source.count("{") + source.count("- ") > _MAX_BRACKETS:
+            raise yaml.YAMLError
+        root = yaml.compose(source, Loader=_LOADER)
+    except (yaml.YAMLError, UnicodeError, RecursionError):
+        # One slip, such as a colon in a title, should not hide a page's type and names.
+        values = {key: _guess(value) for key, value in _KEY_LINE.findall(source)}
+        return _Parsed({}, values, False, bool(values))
+    if not isinstance(root, yaml.MappingNode):
+        return _Parsed({}, {}, True, root is None)
+    nodes = {key.value: node for key, node in root.value if isinstance(key, yaml.ScalarNode)}
+    return _Parsed(nodes, {key: _value(node) for key, node in nodes.items()}, True, True)
 
 
 def render(fields: Mapping[str, Value | None]) -> str:

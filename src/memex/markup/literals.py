@@ -3,28 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
-from typing import NamedTuple
 
-from memex.markup.passages import block_parser
-from memex.text import split_lines
+from memex.markup.blocks import Span, block_spans
 
 BLANK = "\x00"
 
 _MAY_HOLD_CODE = re.compile(r"(?<!\\)`|\\\\`|~~~|    |\t")
 _OPENER = re.compile(r"\\[\\`<]|`+|<!--")
 _BACKTICKS = re.compile(r"`+")
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-
-
-class BlockSpans(NamedTuple):
-    code: list[Span]
-    inline: list[Span]  # Every run of inline text: paragraphs, headings and table rows.
-    paragraphs: list[Span]
 
 
 def plain_line_ends(text: str) -> str:
@@ -53,22 +39,6 @@ def without_literals(markdown: str) -> str:
         text = blank_out(text, blocks.code)
         return blank_out(text, _inline_literals(text, blocks.inline))
     return blank_out(text, _inline_literals(text, [])) if "<!--" in text else text
-
-
-def block_spans(markdown: str) -> BlockSpans:
-    offsets = [0, *accumulate(map(len, split_lines(markdown)))]
-    spans = BlockSpans([], [], [])
-    for token in block_parser().parse(markdown):
-        if token.map is None:
-            continue
-        span = Span(offsets[token.map[0]], offsets[min(token.map[1], len(offsets) - 1)])
-        if token.type in ("fence", "code_block"):
-            spans.code.append(span)
-        elif token.type == "inline":
-            spans.inline.append(span)
-        elif token.type == "paragraph_open":
-            spans.paragraphs.append(span)
-    return spans
 
 
 def _inline_literals(text: str, runs: list[Span]) -> Iterator[Span]:

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from memex.markup.blocks import Span
 from memex.markup.frontmatter import Frontmatter
-from memex.markup.literals import BLANK, Span, blank_out, plain_line_ends, without_literals
+from memex.markup.literals import BLANK, blank_out, plain_line_ends, without_literals
 from memex.markup.refs import ANCHOR, Link, find_links, link_name, visible_text
 from memex.model import layout
 from memex.model.page import PageInfo, PageKind

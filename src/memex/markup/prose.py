@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from memex.markup.blocks import Span, block_spans
 from memex.markup.callouts import CLOSING
 from memex.markup.claims import GROUP_HEAD
-from memex.markup.literals import BLANK, Span, blank_out, block_spans
+from memex.markup.literals import BLANK, blank_out
 from memex.markup.pages import Page
 from memex.markup.passages import inline_parser
 

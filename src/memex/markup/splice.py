@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from memex.markup.literals import Span
+from memex.markup.blocks import Span
 from memex.markup.pages import SECTION_ORDER, Page
 from memex.markup.refs import Ref
 

@@ -22,6 +22,9 @@ class WikiView(Protocol):
     def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
         """The pages filed under any of the keys of `wiki.keys`, by path."""
 
+    def keys_begun(self, keys: Collection[str]) -> set[str]:
+        """Those that are a key or the first words of one, and perhaps some that are not."""
+
     def raw_files_under(self, keys: Collection[str]) -> list[str]:
         """The same for raw files, as paths."""
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from memex.language.domains import vocabulary
-from memex.language.names import name_key
+from memex.language.names import WORD, name_key, word_key
 from memex.markup.index import STUBS, Index
 from memex.model import layout
 from memex.model.page import GENERAL, PageKind
@@ -54,6 +54,6 @@ def _shipped() -> list[str]:
 def _dwelt_on(tags: Sequence[str], title: str, text: str) -> list[str]:
     if not tags:
         return []
-    words = "  ".join(["", *name_key(f"{title} {title} {text}"), ""])
+    words = "  ".join(["", *map(word_key, WORD.findall(f"{title} {title} {text}")), ""])
     counts = {tag: words.count(f" {'  '.join(name_key(tag))} ") for tag in tags if name_key(tag)}
     return sorted((tag for tag in counts if counts[tag] >= 2), key=lambda tag: -counts[tag])[:1]

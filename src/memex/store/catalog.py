@@ -6,7 +6,6 @@ import os
 import re
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
 from memex.language.names import searchable_forms
@@ -20,7 +19,7 @@ from memex.text import UNSPACED, printable
 from memex.wiki.keys import page_keys, raw_file_keys
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 4
+VERSION = 5
 
 _SCHEMA = (
     """CREATE TABLE files (
@@ -33,7 +32,6 @@ _SCHEMA = (
     "CREATE TABLE awaiting_words (file INTEGER PRIMARY KEY)",
     f"PRAGMA user_version = {VERSION}",
 )
-_KEYS_PER_QUERY = 900
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 
@@ -111,6 +109,13 @@ class Catalog:
     def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
         return [_page_info(path, page) for path, page in self._filed_under(keys) if page]
 
+    def keys_begun(self, keys: Collection[str]) -> set[str]:
+        # "!" is the character after the space.
+        query = """SELECT value FROM json_each(?) WHERE EXISTS (
+            SELECT 1 FROM keys WHERE keys.key >= value AND keys.key < value || '!'
+        )"""
+        return {key for (key,) in self._database.execute(query, [_as_json(keys)])}
+
     def raw_files_under(self, keys: Collection[str]) -> list[str]:
         return [path for path, page in self._filed_under(keys) if not page]
 
@@ -179,13 +184,13 @@ class Catalog:
         self._database.execute("DELETE FROM awaiting_words")
 
     def _filed_under(self, keys: Collection[str]) -> list[tuple[str, str | None]]:
-        found: dict[str, str | None] = {}
-        remaining = map(printable, keys)
-        while batch := list(islice(remaining, _KEYS_PER_QUERY)):
-            marks = ",".join("?" * len(batch))
-            query = f"SELECT path, page FROM keys JOIN files ON id = file WHERE key IN ({marks})"
-            found.update(self._database.execute(query, batch))
-        return sorted(found.items())
+        query = """SELECT DISTINCT path, page FROM keys JOIN files ON id = file
+            WHERE keys.key IN (SELECT value FROM json_each(?)) ORDER BY path"""
+        return self._database.execute(query, [_as_json(keys)]).fetchall()
+
+
+def _as_json(keys: Collection[str]) -> str:
+    return json.dumps([key if key.isprintable() else printable(key) for key in keys])
 
 
 def _digest(text: str) -> bytes:

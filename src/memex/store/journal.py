@@ -77,14 +77,15 @@ class Journal:
     def _stage(self, writes: Sequence[Write], folders: Sequence[str]) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         steps = [[write.path, _hash(write.new)] for write in writes]
-        for write, step in zip(writes, self._steps(steps), strict=True):
+        resolved = self._steps(steps)
+        for write, step in zip(writes, resolved, strict=True):
             for copy, data in ((step.backup, write.old), (step.staged, write.new)):
                 if data is not None:
                     files.write_durably(copy, data)
                     if write.old is not None:
                         shutil.copymode(step.target, copy)
         needed = [files.confined(self._root, folder) for folder in folders]
-        needed += [step.target.parent for step in self._steps(steps)]
+        needed += dict.fromkeys(step.target.parent for step in resolved)
         real_root = Path(os.path.realpath(self._root))
         missing = (p for f in needed for p in (*reversed(f.parents), f) if not p.exists())
         made = [path.relative_to(real_root).as_posix() for path in dict.fromkeys(missing)]

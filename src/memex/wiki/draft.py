@@ -1,7 +1,9 @@
 """A memex as it will be once a change has landed."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 
 from memex.markup.pages import Page
 from memex.model import layout
@@ -11,9 +13,15 @@ from memex.model.view import WikiView
 from memex.wiki.keys import page_keys, raw_file_keys
 
 
-class _Filed(NamedTuple):
+@dataclass(frozen=True)
+class _Filed:
     page: PageInfo | None
     keys: set[str]
+
+    @cached_property
+    def begun(self) -> set[str]:
+        """The keys, and the first words of each."""
+        return {run for key in self.keys for run in accumulate(key.split(" "), "{} {}".format)}
 
 
 def _file(path: str, text: str | None) -> _Filed:
@@ -89,12 +97,16 @@ class Draft:
 
     def pages(self) -> Iterator[PageInfo]:
         yield from (page for page in self.base.pages() if page.path not in self._edits)
-        yield from (page for page, _ in self._filed.values() if page)
+        yield from (filed.page for filed in self._filed.values() if filed.page)
 
     def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
         wanted = set(keys)
-        edited = [page for page, filed in self._filed.values() if page and filed & wanted]
+        edited = [each.page for each in self._filed.values() if each.page and each.keys & wanted]
         return self._merged(self.base.pages_under(wanted), edited)
+
+    def keys_begun(self, keys: Collection[str]) -> set[str]:
+        begun = (filed.begun.intersection(keys) for filed in self._filed.values())
+        return self.base.keys_begun(keys).union(*begun)
 
     def raw_files_under(self, keys: Collection[str]) -> list[str]:
         kept = [path for path in self.base.raw_files_under(keys) if path not in self._edits]
@@ -107,7 +119,9 @@ class Draft:
     def raw_files_mentioning(self, names: Collection[str], limit: int) -> list[str]:
         return self.base.raw_files_mentioning(names, limit)
 
+    def _is_changed(self, path: str) -> bool:
+        return path in self._edits and self._edits[path].before != self._edits[path].after
+
     def _merged(self, stored: list[PageInfo], edited: list[PageInfo]) -> list[PageInfo]:
-        changed = {edit.path for edit in self.edits()}
-        pages = {page.path: page for page in stored if page.path not in changed}
+        pages = {page.path: page for page in stored if not self._is_changed(page.path)}
         return [page for _, page in sorted((pages | {p.path: p for p in edited}).items())]

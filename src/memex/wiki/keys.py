@@ -12,16 +12,14 @@ from memex.model.source import text_identity
 from memex.model.view import WikiView
 from memex.urls import canonical_url, is_web_url
 
-# A name is filed by its first words, so that a text can be searched for names by a few look-ups.
-LEAD_WORDS = 3
-
 
 def slug_key(slug: str) -> str:
     return f"slug:{link_name(slug)}"
 
 
-def lead_key(words: Sequence[str]) -> str:
-    return "name:" + " ".join(words[:LEAD_WORDS])
+def words_key(words: Sequence[str]) -> str:
+    """Of a name's folded words."""
+    return "name:" + " ".join(words)
 
 
 def closed_key(name: str) -> str:
@@ -67,7 +65,7 @@ def raw_paths(front: Frontmatter) -> list[str]:
 
 
 def page_keys(info: PageInfo, page: Page) -> set[str]:
-    keys = {slug_key(info.slug), *(lead_key(name_key(name)) for name in names_of(info))}
+    keys = {slug_key(info.slug), *(words_key(name_key(name)) for name in names_of(info))}
     if info.kind is PageKind.PERSON:
         keys.add(surname_key(info.title))
     elif info.kind is PageKind.CONCEPT:
@@ -92,6 +90,4 @@ def page_by_slug(view: WikiView, slug: str) -> PageInfo | None:
 
 def pages_named(view: WikiView, names: Iterable[str]) -> list[PageInfo]:
     """The pages that have one of these names, once all are folded."""
-    wanted = {name_key(name) for name in names} - {()}
-    candidates = view.pages_under([lead_key(key) for key in wanted])
-    return [page for page in candidates if wanted & {name_key(name) for name in names_of(page)}]
+    return view.pages_under({words_key(key) for key in map(name_key, names) if key})

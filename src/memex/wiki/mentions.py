@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 
 from memex.language import lexicon
 from memex.language.names import (
@@ -17,10 +17,11 @@ from memex.language.names import (
     word_key,
 )
 from memex.language.occurrences import Occurrence
-from memex.markup.literals import Span
+from memex.markup.blocks import Span
 from memex.model.page import PageInfo, PageKind
 from memex.model.view import WikiView
-from memex.wiki.keys import LEAD_WORDS, lead_key, names_of
+from memex.text import word_starts
+from memex.wiki.keys import names_of, words_key
 from memex.wiki.usage import page_usage
 
 _MIN_SOURCE_TITLE_WORDS = 3
@@ -71,11 +72,18 @@ class MentionFinder:
         yield from _longest_first(found)
 
     def _names_in(self, keys: Sequence[str]) -> dict[str, list[_Name]]:
-        leads = {
-            lead_key(keys[first : first + count])
-            for first in range(len(keys))
-            for count in range(1, LEAD_WORDS + 1)
-        }
+        # Runs of words grow for as long as they are the beginning of some name.
+        runs = {first: words_key([key]) for first, key in enumerate(keys)}
+        leads: set[str] = set()
+        for length in count(1):
+            leads |= (found := self._view.keys_begun(set(runs.values())))
+            runs = {
+                first: f"{run} {keys[first + length]}"
+                for first, run in runs.items()
+                if run in found and first + length < len(keys)
+            }
+            if not runs:
+                break
         names: dict[str, list[_Name]] = {}
         for page in self._view.pages_under(leads):
             shortest = _MIN_SOURCE_TITLE_WORDS if page.kind is PageKind.SOURCE else 1
@@ -116,10 +124,10 @@ def with_surnames(page: PageInfo, text: str, spans: Sequence[Span]) -> list[Span
     """Once a text has given a person's full name, the bare surname is a mention too."""
     found = {span.end: span for span in spans}
     for surname in short_names(page.title) if spans and page.kind is PageKind.PERSON else ():
-        for match in re.finditer(rf"(?<!\w){re.escape(surname)}(?!\w)", text):
-            stands_alone = Occurrence.at(text, *match.span()).stands_alone(is_person=True)
-            if match.start() > spans[0].start and stands_alone:
-                found.setdefault(match.end(), Span(*match.span()))
+        for start, end in word_starts(text, surname):
+            is_later = start > spans[0].start and not re.match(r"\w", text[end : end + 1])
+            if is_later and Occurrence.at(text, start, end).stands_alone(is_person=True):
+                found.setdefault(end, Span(start, end))
     return sorted(found.values())
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memex.language.sentences import sentence_spans
+from memex.markup.blocks import block_spans
 from memex.markup.claims import BARE_ROW, GROUP_HEAD, find_claims
-from memex.markup.literals import block_spans
 from memex.markup.pages import Page
 from memex.markup.refs import ANCHOR, visible_text
 from memex.text import split_lines

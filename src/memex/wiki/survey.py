@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from memex.markup.blocks import Span
 from memex.markup.evidence import Evidence
-from memex.markup.literals import Span
 from memex.markup.pages import Page
 from memex.model.digest import RelatedPage
 from memex.model.page import PageInfo

@@ -1,8 +1,9 @@
 """Whether a page is about a proper name or a common noun. Its title is capitalised either way."""
 
 from memex.language.names import Usage, usage
+from memex.markup.blocks import Span
 from memex.markup.claims import BARE_ROW
-from memex.markup.literals import Span, blank_out
+from memex.markup.literals import blank_out
 from memex.markup.pages import Page
 from memex.markup.refs import REF
 from memex.model.page import PageInfo, PageKind

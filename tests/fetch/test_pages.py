@@ -262,6 +262,19 @@ def test_an_article_cut_up_by_advertisements_is_whole(read, server, prose) -> No
     assert text == "\n\n".join(f"Part {n}. {prose}" for n in "ABC") + "\n"
 
 
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<div><h2>Take</h2><ul><li>2 eggs<li>1 leek</ul></div>", "## Take\n\n- 2 eggs\n- 1 leek"),
+        ("<div><p>Run:</p></div><div><pre>ls</pre></div>", "Run:\n\n```\nls\n```"),
+        ("<div><table><tr><td>a<td>b<tr><td>1<td>2</table></div>", "| 1 | 2 |"),
+    ],
+)
+def test_short_parts_beside_the_prose_are_kept(read, server, prose, html, markdown) -> None:
+    body = f"<html><body><main><div class=intro><p>{prose}<p>So. {prose}</div>{html}</main></html>"
+    assert markdown in read(server.serve("/post", body)).text
+
+
 def test_a_fragment_is_kept_whole() -> None:
     html = '<p class="share">Read more: <a href="a">b</a><sup><a href="#n">1</a></sup><p id="n">Ebb'
     markdown = fragment_markdown(html, "https://example.org/", note_prefix="x")

@@ -7,32 +7,35 @@ sections. So its choice only guides which of the page's own elements stay.
 import warnings
 from collections.abc import Callable
 from copy import deepcopy
-from itertools import islice, takewhile
+from itertools import takewhile
 
-from memex.fetch.html import boilerplate
-from memex.fetch.html.code import is_code_block
-from memex.fetch.html.formulas import is_formula
+from memex.fetch.html import boilerplate, boxes
 from memex.fetch.html.tables import is_data_table
-from memex.fetch.html.tree import BLOCK_TAGS, HEADING_TAGS, Element, erase, outermost, text_of
-from memex.fetch.html.weights import Weight, letters, weigh
+from memex.fetch.html.tree import (
+    BLOCK_TAGS,
+    HEADING_TAGS,
+    Element,
+    erase,
+    has_heading,
+    outermost,
+)
+from memex.fetch.html.weights import Weight, weigh
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", message=".*SOCKS")
     import trafilatura
 
-_TEXT_TAGS = frozenset({"p", "ul", "ol", "dl", "pre", "blockquote", "details", *HEADING_TAGS})
 _CORE_SHARE = 0.8
 # In letters.
-_SHORT_PAGE = 2000
+_SHORT_ARTICLE = 1000
 _LONG_LINE = 150
 
 
 def cut_to_article(root: Element, *, keeps_comments: bool, is_news: bool) -> None:
-    chosen_text = trafilatura.extract(deepcopy(root), include_comments=keeps_comments) or ""
+    chosen_text = _chosen_text(root, keeps_comments)
     weights = weigh(root, chosen_text)
-    page, length = weights[root], len(letters(chosen_text))
-    if page.chosen < length / 5 and not length <= page.text < _SHORT_PAGE:
-        # The page has its text only in its metadata.
+    prose = sum(len(line) for line in chosen_text.split("\n") if len(line) > _LONG_LINE)
+    if weights[root].chosen < prose / 10:  # The page has its text only in its metadata.
         _replace_with_paragraphs(root, chosen_text)
         return
     cut = _Cut(root, weights)
@@ -42,11 +45,18 @@ def cut_to_article(root: Element, *, keeps_comments: bool, is_news: bool) -> Non
     cut.drop_edges()
 
 
+def _chosen_text(root: Element, keeps_comments: bool) -> str:
+    """Trafilatura's second opinions double its time, so they are sought only for a short find."""
+    text = trafilatura.extract(deepcopy(root), include_comments=keeps_comments, fast=True) or ""
+    if len(text) < _SHORT_ARTICLE:
+        return trafilatura.extract(deepcopy(root), include_comments=keeps_comments) or ""
+    return text
+
+
 class _Cut:
     def __init__(self, root: Element, weights: dict[Element, Weight]) -> None:
         self._root = root
         self._weights = weights
-        self._bodies: set[Element] = set()  # Boxes known to hold the article's text.
 
     def drop_furniture(self, keeps_comments: bool) -> None:
         total = self._weights[self._root].chosen
@@ -64,12 +74,13 @@ class _Cut:
 
     def drop_surroundings(self) -> None:
         core = self._core()
-        self._bodies.add(core)
-        self._choose_continuations(core)
-        boxes = [(self._root, False)]
-        while boxes:
-            box, is_inside = boxes.pop()
-            boxes += self._sift(box, is_inside or box in self._bodies)
+        bodies = {core, *self._continuations(core)}
+        for body in bodies - {core, *core.iterancestors()}:
+            self._choose(body)
+        waiting = [(self._root, False)]
+        while waiting:
+            box, is_inside = waiting.pop()
+            waiting += self._sift(box, is_inside or box in bodies)
 
     def drop_remarks(self, is_news: bool) -> None:
         most = self._weights[self._root].text / 3
@@ -88,7 +99,7 @@ class _Cut:
 
     def drop_edges(self) -> None:
         """Bylines and dates before the text begins, and loose ends after it."""
-        lines = self._find(_is_line)
+        lines = self._find(boxes.is_line)
         body = [n for n, line in enumerate(lines) if self._is_substance(line)]
         if not body:
             return
@@ -113,9 +124,9 @@ class _Cut:
 
     def _is_substance(self, element: Element) -> bool:
         weight = self._weights[element]
-        return bool(weight.prose or weight.exhibits or weight.text > _LONG_LINE) or _is_exhibit(
-            element
-        )
+        return bool(
+            weight.prose or weight.exhibits or weight.text > _LONG_LINE
+        ) or boxes.is_exhibit(element)
 
     def _find(self, is_wanted: Callable[[Element, Weight], bool]) -> list[Element]:
         """The outermost such elements, but none within code, a table or a formula."""
@@ -124,7 +135,7 @@ class _Cut:
             return is_wanted(element, self._weights[element])
 
         def stops(element: Element) -> bool:
-            return not self._weights[element].blocks or wanted(element) or _is_exhibit(element)
+            return not self._weights[element].blocks or wanted(element) or boxes.is_exhibit(element)
 
         return list(filter(wanted, outermost(self._root, stops)))
 
@@ -139,32 +150,46 @@ class _Cut:
             core = child
         return core
 
-    def _choose_continuations(self, core: Element) -> None:
-        """An article that advertisements cut into several boxes has boxes of one kind."""
-        scope = next(core.iterancestors("article"), None)
-        if scope is None or _kind(core) is None:
-            return
-        for box in outermost(scope, lambda e: _kind(e) == _kind(core) or e.tag == "article"):
+    def _continuations(self, core: Element) -> list[Element]:
+        """What trafilatura passed over, in the box that the page itself marks as its content."""
+        scope = next(filter(boxes.is_marked_as_content, core.iterancestors()), None)
+        if scope is None:
+            return []
+        if scope.find(".//pre") is not None:
+            return [scope]  # Among code, prose is short and often overlooked.
+        path, kind = {core, *core.iterancestors()}, boxes.kind(core)
+
+        def continues(box: Element) -> bool:
             weight = self._weights[box]
-            if box.tag != "article" and weight.is_prose and not weight.is_chosen:
-                gain = Weight(chosen=weight.text - weight.chosen)
-                for holder in (box, *box.iterancestors()):
-                    self._weights[holder].add(gain)
-                self._bodies.add(box)
+            if box in path or weight.is_chosen or not weight.text:
+                return False
+            # An article that advertisements cut into several boxes has boxes of one kind.
+            is_twin = kind is not None and boxes.kind(box) == kind and weight.is_prose
+            is_unlinked = weight.linked < weight.text / 10
+            has_list = has_heading(box) and next(box.iter("ul", "ol"), None) is not None
+            return is_twin or (is_unlinked and (has_list or is_data_table(box)))
+
+        found = outermost(scope, lambda e: e is core or boxes.stands_apart(e, path) or continues(e))
+        return [box for box in found if not boxes.stands_apart(box, path) and box is not core]
+
+    def _choose(self, box: Element) -> None:
+        gain = Weight(chosen=self._weights[box].text - self._weights[box].chosen)
+        for holder in (box, *box.iterancestors()):
+            self._weights[holder].add(gain)
 
     def _is_teasers(self, box: Element) -> bool:
         """Links to other stories, some of whose words are also in this one."""
         weight = self._weights[box]
         if (
             weight.exhibits
-            or _has_heading(box)
+            or has_heading(box)
             or weight.chosen > self._weights[self._root].chosen / 4
         ):
             return False
         return weight.is_links or (not weight.is_chosen and weight.linked > weight.text / 5)
 
     def _is_box(self, element: Element) -> bool:
-        is_whole = element.tag in _TEXT_TAGS or _is_exhibit(element)
+        is_whole = element.tag in boxes.TEXT_TAGS or boxes.is_exhibit(element)
         return bool(self._weights[element].blocks) and not is_whole
 
     def _sift(self, box: Element, is_inside: bool) -> list[tuple[Element, bool]]:
@@ -172,19 +197,23 @@ class _Cut:
         weights = self._weights
         chosen = [child for child in box if weights[child].is_chosen]
         kinds = {
-            _kind(child) for child in chosen if weights[child].is_prose or child.tag == "section"
+            boxes.kind(child)
+            for child in chosen
+            if weights[child].is_prose or child.tag == "section"
         } - {None}
         is_flow = (
             is_inside
             or weights[box].loose_chosen > 0
-            or any(child.tag in _TEXT_TAGS and weights[child].prose for child in chosen)
+            or any(child.tag in boxes.TEXT_TAGS and weights[child].prose for child in chosen)
         )
         if not is_flow:
             box.text = None
         further = []
         for child in box:
             weight, is_box = weights[child], self._is_box(child)
-            is_kin = _kind(child) in kinds and (is_inside or weight.is_prose or weight.exhibits > 0)
+            is_kin = boxes.kind(child) in kinds and (
+                is_inside or weight.is_prose or weight.exhibits > 0
+            )
             if not is_flow:
                 child.tail = None
             if not is_box:
@@ -192,8 +221,8 @@ class _Cut:
             elif is_kin or (weight.chosen and not self._is_teasers(child)):
                 is_kept = True
             else:
-                is_kept = is_flow and not weight.chosen and _is_part_of_the_text(child, weight)
-                is_kept = is_kept or (is_flow and _is_introduced(child))
+                is_kept = is_flow and not weight.chosen and boxes.is_part_of_the_text(child, weight)
+                is_kept = is_kept or (is_flow and boxes.is_introduced(child))
             if not is_kept:
                 self._drop(child)
             elif is_box:
@@ -216,40 +245,6 @@ class _Cut:
         erase(element)
         if weight.blocks:
             element.tag = "div"  # The text on either side stays apart.
-
-
-def _is_exhibit(element: Element) -> bool:
-    return is_code_block(element) or is_data_table(element) or is_formula(element)
-
-
-def _is_line(element: Element, weight: Weight) -> bool:
-    return (
-        (element.tag in _TEXT_TAGS and weight.text > 0) or weight.loose > 0 or _is_exhibit(element)
-    )
-
-
-def _has_heading(box: Element) -> bool:
-    return any(child.tag in HEADING_TAGS for child in islice(box, 4))
-
-
-def _is_part_of_the_text(box: Element, weight: Weight) -> bool:
-    """For a box amid the article that trafilatura passed over."""
-    if weight.exhibits or box.find(".//h1") is not None:
-        return True
-    if weight.is_links or box.find(".//form") is not None:
-        return False
-    return box.tag != "aside" or boilerplate.is_callout(box)
-
-
-def _is_introduced(box: Element) -> bool:
-    before = box.getprevious()
-    return before is not None and before.tag == "p" and text_of(before).endswith(":")
-
-
-def _kind(element: Element) -> tuple[str, str] | None:
-    classes = element.get("class", "")
-    is_section = element.tag == "section" and _has_heading(element)
-    return (element.tag, classes) if (classes or is_section) and element.tag != "article" else None
 
 
 def _replace_with_paragraphs(root: Element, text: str) -> None:

@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
-from memex.fetch.html.tree import BLOCK_TAGS, HEADING_TAGS, Element, text_of
-from memex.fetch.html.weights import Weight
+from memex.fetch.html.tree import BLOCK_TAGS, HEADING_TAGS, Element, has_heading, text_of
+from memex.fetch.html.weights import Weight, letters
 
 _FURNITURE_TAGS = frozenset({"nav", "footer", "dialog"})
 _FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "toolbar", "menu"})
@@ -136,13 +136,13 @@ def _is_named_for_its_heading(element: Element) -> bool:
     """A manual's section on comments or sharing is no comment section and no share bar."""
     if element.tag in HEADING_TAGS or element.tag == "dt":
         return True
+    name = letters(element.get("id", "")).lower()
+    headings = (child for child in islice(element, 2) if child.tag in HEADING_TAGS)
+    if "comment" not in name and any(letters(text_of(h)).lower() == name for h in headings):
+        return True
     kind = (element.tag, element.get("class"))
     neighbours = (element.getprevious(), element.getnext(), element.getparent())
-    return _has_heading(element) and any(
-        other is not None and (other.tag, other.get("class")) == kind and _has_heading(other)
+    return has_heading(element) and any(
+        other is not None and (other.tag, other.get("class")) == kind and has_heading(other)
         for other in neighbours
     )
-
-
-def _has_heading(element: Element) -> bool:
-    return any(child.tag in HEADING_TAGS for child in islice(element, 4))

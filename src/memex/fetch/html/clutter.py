@@ -3,6 +3,8 @@
 import re
 from urllib.parse import quote, urljoin
 
+from lxml import etree
+
 from memex.fetch.html.tree import (
     HEADING_TAGS,
     Element,
@@ -23,15 +25,17 @@ _UNSHOWN_CLASSES = frozenset(
     "mw-editsection sr-only visually-hidden visuallyhidden screen-reader-text headerlink "
     "copiable-anchor copiable-link".split()
 )
+_NEVER_CLUTTER = frozenset({"body", "main", "article", *HEADING_TAGS})
 _HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
 _LONGEST_HIDDEN = 500  # Characters. Some sites hide the article itself until a script has run.
 
 
 def remove_clutter(root: Element) -> None:
+    etree.strip_elements(root, "style", "svg", "link", with_tail=False)
     for element in outermost(root, lambda found: found.tag == "pre" or _is_clutter(found)):
         if element.tag != "pre":
             erase(element)
-    for heading in outermost(root, lambda element: element.tag in HEADING_TAGS):
+    for heading in root.iter(*HEADING_TAGS):
         # A heading that links to itself would be taken for a menu.
         for link in list(heading.iter("a")):
             if link.get("href", "#").startswith("#"):
@@ -66,7 +70,7 @@ def _joined(base: str, reference: str) -> str:
 def _is_clutter(element: Element) -> bool:
     if element.tag == "a" and "#" in element.get("href", "") and _is_permalink(element):
         return True
-    if element.tag in ("body", "main", "article", *HEADING_TAGS):
+    if element.tag in _NEVER_CLUTTER:
         return False
     label = labels(element)
     is_overlay = element.get("role") in ("dialog", "alertdialog") or _BANNER.search(label)

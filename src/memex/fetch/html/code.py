@@ -9,7 +9,7 @@ from memex.fetch.html.tree import Element, labels, raw_text
 
 _GUTTER = re.compile(
     r"(?<![\w-])(?:linenos?|linenodiv|gutter|rouge-gutter|lnt?|line-?num(?:ber)?|line-numbers-rows"
-    r"|blob-num|hljs-ln-numbers|react-syntax-highlighter-line-number)(?![\w-])"
+    r"|blob-num|source-?line-?no|hljs-ln-numbers|react-syntax-highlighter-line-number)(?![\w-])"
 )
 _LANGUAGE = re.compile(
     r"(?<![\w-])(?:language-|lang-|src-|mw-highlight-lang-|highlight-source-|highlight-|brush: ?"

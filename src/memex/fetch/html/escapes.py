@@ -8,7 +8,7 @@ _MARKUP = re.compile(
     r"|\[(?=[\[^]|REF:|ANC:)|\](?=[(:])|<(?=[A-Za-z/!?])|&(?=#?\w{1,31};)"
 )
 _BLOCK_START = re.compile(
-    r"^(?:\d{1,9}(?=[.)](?: |$))|(?=(?:#{1,6}|[-+*])(?: |$)|>|[-=][-= ]*$|[-:| ]+\|[-:| ]*$))",
+    r"^(?:\d{1,9}(?=[.)](?: |$))|(?=(?:#{1,6}|[-+*])(?: |$)|>|[-=][-= ]*$|[-:|][-:| ]{2,}$))",
     re.MULTILINE,
 )
 # TeX that a script would have typeset. Between single dollars it must not be two prices.

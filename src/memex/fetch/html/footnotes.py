@@ -1,7 +1,10 @@
 """Finding footnotes, by what their markup has in common across generators."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable
 from copy import deepcopy
+from functools import cache
 from itertools import islice
 from urllib.parse import unquote
 
@@ -16,7 +19,7 @@ _NOTE_WORD = re.compile(r"foot-?note|end-?note|noteref|cite[-_]note|(?<![a-z])(?
 _BACK_LINK = re.compile(r"back-?(?:ref|link)|reversefootnote|footnote-(?:back|return)|fnref")
 _BACK_SIGNS = frozenset("↩↑^⤴↵⏎\ufe0e\ufe0f ")
 _SIDENOTES = frozenset({"sidenote", "marginnote", "side-note", "margin-note"})
-_HOLDER_TAGS = frozenset({"li", "p", "div", "aside", "dd", "dt", "td", "table", "section", "h5"})
+_HOLDER_TAGS = frozenset({"li", "p", "div", "aside", "dd", "dt", "td", "table", "section"})
 _LONGEST_LABEL = 12
 
 
@@ -32,40 +35,38 @@ def lift_footnotes(root: Element, url: str | None) -> list[Element]:
     notes = [_lifted(note) for note in indexes]
     for place in dict.fromkeys(places):
         _drop_emptied_section(place)
-    for sidenote in outermost(root, _is_sidenote):
+    for sidenote in filter(_is_sidenote, list(root.iter("span", "small"))):
         notes.append(_lifted(sidenote))
         _mark(sidenote, len(notes) - 1)
     return notes
 
 
 def _citations(root: Element, url: str | None) -> list[tuple[Element, Element]]:
+    """Each link that cites a note, with that note."""
     page = (url or "").partition("#")[0]
-    links = [link for link in root.iter("a") if "#" in link.get("href", "")]
-    if not links:
-        return []
-    targets = {e.get("name"): e for e in root.iterfind(".//a[@name]")}
-    targets |= {e.get("id"): e for e in root.iterfind(".//*[@id]")}
-    cited = []
-    passed: set[Element] = set()  # A note follows its first citation; a link back does not.
-    in_notes: set[Element] = set()
-    wanted = set(links)
-    for link in root.iter():
-        passed.add(link)
-        if link not in wanted:
-            continue
+    names = {}
+    for link in root.iter("a"):
         address, _, name = link.get("href", "").partition("#")
+        if name and (page.endswith(address) or _NOTE_WORD.search(name)) and _cites(link, name):
+            names[link] = name
+    if not names:
+        return []
+    order = {element: number for number, element in enumerate(root.iter())}
+    targets = {element.get("id"): element for element in order}
+    targets |= {anchor.get("name"): anchor for anchor in root.iterfind(".//a[@name]")}
+    text = cache(text_of)
+    cited = []
+    entrances: dict[Element, set[Element]] = defaultdict(set)
+    for link, name in names.items():
         target = targets.get(name, targets.get(unquote(name)))
-        is_here = page.endswith(address) or _NOTE_WORD.search(name)
-        if target is None or not is_here or not _cites(link, name):
-            continue
-        if target in passed and (target not in in_notes or link in in_notes):
-            continue
-        note = _note_at(target)
-        if note is not None and (note not in passed or note in in_notes):
+        note = None if target is None else _note_at(target, text)
+        # A note follows its first citation. A link that leads up the page leads back from one.
+        if target is not None and note is not None and order[note] > order[link]:
             cited.append((link, note))
-            if note not in in_notes:
-                in_notes.update(note.iter())
-    return cited
+            entrances[note].add(target)
+    # Notes that only line breaks divide stay where they are.
+    notes = {note for note, ways in entrances.items() if len(ways) == 1 and not _is_section(note)}
+    return [(link, note) for link, note in cited if note in notes]
 
 
 def _cites(link: Element, name: str) -> bool:
@@ -80,17 +81,19 @@ def _cites(link: Element, name: str) -> bool:
     return is_raised or bool(_NOTE_WORD.search(f"{kind} {name.lower()}"))
 
 
-def _note_at(target: Element) -> Element | None:
+def _note_at(target: Element, text: Callable[[Element], str]) -> Element | None:
     """The link may lead to the note, or only to the number in front of it."""
     for element in (target, *islice(target.iterancestors(), 3)):
-        text = text_of(element)
-        if text and not _LABEL.fullmatch(text):
-            is_note = element.tag in _HOLDER_TAGS or element is target
-            is_section = next(element.iter("h1", "h2", "h3", "h4"), None) is not None
-            return element if is_note and not is_section and element.tag != "a" else None
+        if text(element) and not _LABEL.fullmatch(text(element)):
+            is_note = element.tag in _HOLDER_TAGS or (element is target and element.tag == "span")
+            return element if is_note else None
         if element.tag in ("dt", "h3", "h5"):
             return element.getnext()
     return None
+
+
+def _is_section(element: Element) -> bool:
+    return next(element.iter("h1", "h2", "h3", "h4"), None) is not None
 
 
 def _mark(element: Element, index: int) -> None:
@@ -170,7 +173,4 @@ def _is_title(element: Element) -> bool:
 
 
 def _is_sidenote(element: Element) -> bool:
-    is_inline = element.tag in ("span", "small")
-    return (
-        is_inline and not _SIDENOTES.isdisjoint(labels(element).split()) and bool(text_of(element))
-    )
+    return not _SIDENOTES.isdisjoint(element.get("class", "").split()) and bool(text_of(element))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from lxml import etree
 from lxml.html import HTMLParser
@@ -19,6 +20,11 @@ HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 UNSEEN_TAGS = frozenset({"script", "style", "template", "svg", "head"})
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ODD_REFERENCE = re.compile(
+    r"&#(?:0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
+    r"|x0*+(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]))",
+    re.IGNORECASE,
+)
 # A browser reads on past these; libxml2 drops or misplaces whatever follows them.
 _EARLY_END = re.compile(r"</(?:body|html)\s{0,9}>", re.IGNORECASE)
 
@@ -31,8 +37,8 @@ def parse(html: str) -> tuple[Element, bool]:
     root = etree.fromstring(f"{source}<span></span>".encode(), parser)
     if root is None:
         root = etree.fromstring(b"<html></html>", parser)
-    for element in root.iter():
-        # A character reference can bring back what lxml then refuses to store.
+    # A character reference can bring back what lxml then refuses to store.
+    for element in root.iter() if _ODD_REFERENCE.search(source) else ():
         if element.text and _NOT_IN_XML.search(element.text):
             element.text = _NOT_IN_XML.sub("", element.text)
         if element.tail and _NOT_IN_XML.search(element.tail):
@@ -71,6 +77,11 @@ def text_blocks(root: Element) -> Iterator[str]:
 def labels(element: Element) -> str:
     """Its class and id, in lower case."""
     return f"{element.get('class', '')} {element.get('id', '')}".lower()
+
+
+def has_heading(box: Element) -> bool:
+    """Whether it starts with a heading of its own."""
+    return any(child.tag in HEADING_TAGS for child in islice(box, 4))
 
 
 def outermost(root: Element, is_wanted: Callable[[Element], object]) -> list[Element]:

@@ -23,6 +23,7 @@ _LONGEST_WALL = 700
 # In characters.
 _LONGEST_NOTICE = 600
 _NOTICE_START = 30
+_LONGEST_SAMPLE = 100_000
 
 _QUOTED = re.compile(
     r'"[^"]{1,300}"|“[^“”]{1,300}”|«[^«»]{1,300}»|‘[^‘’]{1,300}’(?!\w)'
@@ -43,7 +44,7 @@ class Surroundings:
     """What the whole page shows, since the extractor often drops a wall's own words."""
 
     blocks: tuple[str, ...]
-    title: str
+    title: str  # In lower case, as is the heading.
     heading: str
     is_for_subscribers: bool
     has_password_field: bool
@@ -55,8 +56,8 @@ class Surroundings:
     ) -> "Surroundings":
         return cls(
             blocks=tuple(map(one_line, text_blocks(root))),
-            title=title or "",
-            heading=next(map(text_of, root.iter("h1")), "")[:_LONGEST_NOTICE],
+            title=(title or "").lower(),
+            heading=next(map(text_of, root.iter("h1")), "")[:_LONGEST_NOTICE].lower(),
             is_for_subscribers=is_for_subscribers,
             has_password_field=root.find(".//input[@type='password']") is not None,
             is_file=is_file,
@@ -68,13 +69,15 @@ class Surroundings:
 
 def check_for_walls(markdown: str, page: Surroundings, name: str) -> tuple[str, ...]:
     """Raise `ThinContentError` if `markdown` is no article; warn if it may be only a part."""
-    if count_words(markdown[:100_000]) > 2 * _LONGEST_WALL:
+    words = count_words(markdown[:_LONGEST_SAMPLE])
+    if words > 2 * _LONGEST_WALL:
         return ()
-    blocks = [block for block in read_blocks(markdown) if block.kind is not BlockKind.HEADING]
-    if absence := _absence(blocks, page):
-        raise ThinContentError(f"{name} is {absence}, so nothing was saved.", _ARCHIVE_ADVICE)
-    if problem := _problem(blocks, page):
-        raise ThinContentError(f"{name} {problem}, so nothing was saved.", PASTE_ADVICE)
+    if words <= _LONGEST_WALL:
+        blocks = [block for block in read_blocks(markdown) if block.kind is not BlockKind.HEADING]
+        if absence := _absence(blocks, page):
+            raise ThinContentError(f"{name} is {absence}, so nothing was saved.", _ARCHIVE_ADVICE)
+        if problem := _problem(blocks, page):
+            raise ThinContentError(f"{name} {problem}, so nothing was saved.", PASTE_ADVICE)
     if page.says(notices.PAYWALL):
         return ("The page has a paywall notice, so the text may be incomplete.",)
     return ()
@@ -83,17 +86,18 @@ def check_for_walls(markdown: str, page: Surroundings, name: str) -> tuple[str, 
 def _absence(blocks: list[Block], page: Surroundings) -> str | None:
     """What an old link leads to, though the server says that all is well."""
     words = _words(blocks)
+    if words >= _LONG_TEASER:
+        return None
     names = [part.strip(" .!?…。") for part in (*title_parts(page.title), page.heading)]
     prose = [block for block in blocks if block.kind is BlockKind.PARAGRAPH]
     is_titled = any(map(notices.ERROR_TITLE.fullmatch, names))
-    if is_titled and words < (_LONG_TEASER if page.says(notices.MISSING) else _SHORT_TEASER):
+    if is_titled and (words < _SHORT_TEASER or page.says(notices.MISSING)):
         return "an error page"
     for kind, notice in _ABSENCES.items():
         # An article may say such a thing in passing, but it has more to say.
-        others = _words([block for block in prose if not _says(block.text, notice)])
-        opens_so = any(_starts_with(block.text, notice) for block in prose[:2])
+        opening = [block for block in prose[:2] if _starts_with(block.text, notice)]
         is_named = any(_starts_with(name, notice) for name in names)
-        if (is_named and words < _LONG_TEASER) or (opens_so and others < _BESIDE_A_NOTICE):
+        if is_named or (opening and _words(prose) - _words(opening) < _BESIDE_A_NOTICE):
             return kind
         if words < _SHORTEST_PAGE and page.says(notice):
             return kind
@@ -101,16 +105,13 @@ def _absence(blocks: list[Block], page: Surroundings) -> str | None:
 
 
 def _starts_with(text: str, notice: re.Pattern[str]) -> bool:
-    found = notice.search(_QUOTED.sub("_", text[:_LONGEST_NOTICE]))
+    found = notice.search(_QUOTED.sub("_", text[:_LONGEST_NOTICE].lower()))
     return (
         found is not None and found.start() < _NOTICE_START and count_words(text) < _BESIDE_A_NOTICE
     )
 
 
 def _problem(blocks: list[Block], page: Surroundings) -> str | None:
-    words = _words(blocks)
-    if words > _LONGEST_WALL:
-        return None
     own = [block for block in blocks if not _is_notice(block)]
     own_words = _words(own)
     if _is_consent_wall(blocks):
@@ -145,7 +146,7 @@ def _is_teaser(own: list[Block], page: Surroundings, notice: re.Pattern[str]) ->
 
 
 def _is_consent_wall(blocks: list[Block]) -> bool:
-    on_topic = [block for block in blocks if notices.CONSENT_TOPIC.search(block.text)]
+    on_topic = [block for block in blocks if notices.CONSENT_TOPIC.search(block.text.lower())]
     asks = any(
         block.kind is not BlockKind.QUOTE and _says(block.text, notices.CONSENT_REQUEST)
         for block in on_topic[:3]
@@ -163,7 +164,7 @@ def _is_notice(block: Block) -> bool:
 
 def _says(text: str, notice: re.Pattern[str]) -> bool:
     """Whether the text says so itself, rather than quoting someone who does."""
-    return bool(notice.search(_QUOTED.sub("_", text[:2000])))
+    return bool(notice.search(_QUOTED.sub("_", text[:2000].lower())))
 
 
 def _words(blocks: list[Block]) -> int:

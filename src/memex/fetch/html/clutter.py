@@ -1,6 +1,7 @@
 """Preparing a page for extraction: furniture out, links made absolute."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, urljoin
 
 from lxml import etree
@@ -31,7 +32,7 @@ _LONGEST_HIDDEN = 500  # Characters. Some sites hide the article itself until a 
 
 
 def remove_clutter(root: Element) -> None:
-    etree.strip_elements(root, "style", "svg", "link", with_tail=False)
+    etree.strip_elements(root, "style", "svg", "link", "meta", with_tail=False)
     for element in outermost(root, lambda found: found.tag == "pre" or _is_clutter(found)):
         if element.tag != "pre":
             erase(element)
@@ -73,7 +74,7 @@ def _is_clutter(element: Element) -> bool:
     if element.tag in _NEVER_CLUTTER:
         return False
     label = labels(element)
-    is_overlay = element.get("role") in ("dialog", "alertdialog") or _BANNER.search(label)
+    is_overlay = element.get("role") in ("dialog", "alertdialog") or _is_banner(label)
     if is_overlay:
         # Some sites put the class on a wrapper, or show the article itself in a dialog.
         return next(element.iter("article", "main", "h1"), None) is None
@@ -82,6 +83,11 @@ def _is_clutter(element: Element) -> bool:
     if element.tag == "template" or not _UNSHOWN_CLASSES.isdisjoint(label.split()):
         return element.find(".//math") is None
     return _is_hidden(element) or _is_hover_card(element, label)
+
+
+@lru_cache(maxsize=1024)  # A page uses the same few labels over and over.
+def _is_banner(label: str) -> bool:
+    return _BANNER.search(label) is not None
 
 
 def _is_hidden(element: Element) -> bool:

@@ -64,7 +64,8 @@ class Surroundings:
         )
 
     def says(self, notice: re.Pattern[str]) -> bool:
-        return any(len(text) <= _LONGEST_NOTICE and _says(text, notice) for text in self.blocks)
+        texts = {text for text in self.blocks if len(text) <= _LONGEST_NOTICE}
+        return any(_says(text, notice) for text in texts)
 
 
 def check_for_walls(markdown: str, page: Surroundings, name: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Pages get better as sources arrive."""
 
 import pytest
-from memexes import TODAY
+from memexes import BABBAGE, TODAY
 
 EMPTY = {"summary": [], "key_points": [], "entities": []}
 
@@ -145,3 +145,18 @@ def test_a_name_stays_proper_beside_its_lowercase_command(wiki):
     )
 
     assert "pages/go.md" in result.updated
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_hub_with_a_long_list_of_sources_is_still_linked_and_extended(wiki, line_end):
+    rows = "".join(f"- [REF:mx-source:report-{n} | Report {n}]\n" for n in range(400))
+    notes = "\n## Notes\n\nCharles Babbage drew it.\n"
+    head = "---\ntype: concept\n---\n# Analytical Engine [ANC:mx-concept:analytical-engine]\n\n"
+    page = f"{head}A machine.\n\n## Sources\n{rows}{notes}"
+    wiki.write("pages/analytical-engine.md", page.replace("\n", line_end))
+
+    wiki.save(BABBAGE)
+
+    text = wiki.page("analytical-engine").replace(line_end, "\n")
+    assert f"{rows}- [REF:mx-source:a-life-of-invention | A Life of Invention]\n\n## Notes" in text
+    assert text.endswith("[REF:mx-person:charles-babbage | Charles Babbage] drew it.\n")

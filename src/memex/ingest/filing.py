@@ -131,7 +131,7 @@ def _details(
 
 def _warnings(filing: Filing, draft: Draft) -> list[str]:
     def has_wikilinks(page: PageInfo) -> bool:
-        return any(link.kind is None for link in Page(draft.read(page.path) or "").links)
+        return any(link.kind is None for link in Page.of(draft.read(page.path) or "").links)
 
     warnings = [*filing.source.warnings, *filing.digest.warnings, *draft.warnings]
     if dropped := filing.digest.dropped:

@@ -73,7 +73,9 @@ def clear_contradictions(
 def _sentences_of(text: str) -> tuple[tuple[str, str | None], ...]:
     """A page's sentences, each with its source. An import asks for the same hubs repeatedly."""
     return tuple(
-        (sentence, each.source) for each in statements(Page(text)) for sentence in each.sentences()
+        (sentence, each.source)
+        for each in statements(Page.of(text))
+        for sentence in each.sentences()
     )
 
 

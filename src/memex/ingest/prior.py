@@ -87,7 +87,7 @@ def _bereft_page(view: WikiView, source: Source, evidence: Evidence) -> PageInfo
     for info in (*pages_named(view, [source.title]), *by_path):
         if info.kind is not PageKind.SOURCE or current_raw(view, info):
             continue
-        claims = find_claims(Page(view.read(info.path) or ""))
+        claims = find_claims(Page.of(view.read(info.path) or ""))
         quotations = [claim.quote for claim in claims if not claim.source]
         if quotations and all(map(evidence.holds, quotations)):
             return info

@@ -16,6 +16,8 @@ from memex.wiki.draft import Draft
 from memex.wiki.keys import names_of
 from memex.wiki.mentions import Mention, MentionFinder
 
+_CONTEXT = 80  # Characters around a name that may bear on its meaning.
+
 
 def link_pages(draft: Draft) -> int:
     """Link new text to every page, and old text to new pages. Returns the count of backlinks."""
@@ -25,9 +27,9 @@ def link_pages(draft: Draft) -> int:
     finder = MentionFinder(draft)
     backlinks = 0
     for info in draft.pages_mentioning(new_names):
-        page = Page(draft.read(info.path) or "")
-        original = draft.original(info.path)
-        mentions = _first_mentions(page, info, finder, _rule(page, original or "", new_slugs))
+        page, original = Page.of(draft.read(info.path) or ""), draft.original(info.path)
+        allows = _rule(page, Page.of(original or ""), new_slugs)
+        mentions = _first_mentions(page.folded, info, finder, allows)
         if mentions and draft.may_edit(info.path):
             draft.write(info.path, _with_refs(page.text, mentions))
             if original is not None:
@@ -35,15 +37,15 @@ def link_pages(draft: Draft) -> int:
     return backlinks
 
 
-def _rule(page: Page, original: str, new_slugs: Collection[str]) -> Callable[[Mention], bool]:
+def _rule(page: Page, original: Page, new_slugs: Collection[str]) -> Callable[[Mention], bool]:
     """Which mentions may be linked, given the text that the page had before this change."""
-    old_lines = set(split_lines(original))
+    page = page.folded
+    old_lines = set(split_lines(original.folded.text))
     lines = split_lines(page.text)
     line_ends = list(accumulate(map(len, lines)))
-    was_linked = {link.slug for link in Page(original).links}
+    was_linked = {link.slug for link in original.links}
     # A row in a list is no reason to leave the words of new text unlinked.
-    rows = {row.start("slug") for row in BARE_ROW.finditer(page.live)}
-    in_rows = {ref.start() for ref in REF.finditer(page.live) if ref.start("slug") in rows}
+    in_rows = {row.start() + row[0].index("[") for row in BARE_ROW.finditer(page.live)}
     is_linked = {link.slug for link in page.links if link.start not in in_rows}
 
     def allows(mention: Mention) -> bool:
@@ -76,7 +78,10 @@ def _mentions(page: Page, info: PageInfo, finder: MentionFinder) -> Iterator[Men
     origins: list[int | None] = []  # Where each piece starts in the page; None for a REF's words.
     done = 0
     for ref in REF.finditer(page.live):
-        pieces += words[done : ref.start()], (ref["display"] or BLANK).strip()
+        before = words[done : ref.start()]
+        # A REF that prose touches on neither side is part of no longer name.
+        is_alone = before[-1:] == BLANK and words[ref.end() : ref.end() + 1] in ("", "\n", BLANK)
+        pieces += _cut_short(before), BLANK if is_alone else (ref["display"] or BLANK).strip()
         origins += done, None
         done = ref.end()
     pieces.append(words[done:])
@@ -88,6 +93,11 @@ def _mentions(page: Page, info: PageInfo, finder: MentionFinder) -> Iterator[Men
         if (origin := origins[piece]) is not None and end <= starts[piece + 1]:
             shift = origin - starts[piece]
             yield Mention(mention.page, Span(start + shift, end + shift))
+
+
+def _cut_short(words: str) -> str:
+    """Without most of the blanks at its end, which are many where a list was folded."""
+    return words[: len(words.rstrip(f"{BLANK}\n")) + _CONTEXT]
 
 
 def _with_refs(text: str, mentions: list[Mention]) -> str:

@@ -79,7 +79,7 @@ def _add(index: Index, rows: Iterable[tuple[PageInfo, str]]) -> None:
 
 
 def _is_ours(draft: Draft, page: PageInfo, row: str, date: str) -> bool:
-    original = Page(draft.original(page.path) or "").info(page.path)
+    original = Page.of(draft.original(page.path) or "").info(page.path)
     description = description_of(row)
     if _PLAIN_FACT.fullmatch(description):
         return redated(row, date) == render_row(original, description, date)
@@ -108,7 +108,7 @@ def _source_fact(view: WikiView, page: PageInfo) -> str:
 
 
 def _defining_phrase(view: WikiView, info: PageInfo) -> str | None:
-    page = Page(view.read(info.path) or "")
+    page = Page.of(view.read(info.path) or "")
     start, end = page.opening
     claimed = next((c.words for c in find_claims(page) if start <= c.line.start < end), None)
     opening = claimed or visible_text(page.text[start:end].strip()[:1000])

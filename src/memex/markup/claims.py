@@ -82,7 +82,7 @@ def footnoted(words: str, quotation: str, source: Ref | None) -> tuple[str, str]
 
 
 def add_footnotes(text: str, footnotes: Sequence[str]) -> str:
-    page = Page(text)
+    page = Page.of(text)
     lacking = [note for note in dict.fromkeys(footnotes) if note.partition(" ")[0] not in page.live]
     if not lacking:
         return text
@@ -91,7 +91,7 @@ def add_footnotes(text: str, footnotes: Sequence[str]) -> str:
 
 
 def find_claims(page: Page) -> list[WrittenClaim]:
-    lines = list(_claim_lines(page))
+    lines = list(_claim_lines(page.folded))
     footnotes = {claim.label: claim for claim, is_quotation in lines if is_quotation}
     claims = []
     for claim, is_quotation in lines:
@@ -129,7 +129,7 @@ def _claim_lines(page: Page) -> Iterator[tuple[WrittenClaim, bool]]:
     """Each line in the form of a claim or a footnote, and whether it is a quotation."""
     group: str | None = None
     for line in _LINE.finditer(page.live, page.front.end):
-        content = line[0].rstrip("\n")
+        content = line[0].rstrip()
         if head := GROUP_HEAD.match(content):
             group = head["slug"]
             continue

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from memex.markup.blocks import Span
 from memex.markup.frontmatter import Frontmatter
@@ -31,6 +31,11 @@ _HASHED_HEADING = re.compile(f"{_HASHED}\n?", re.MULTILINE)
 _HIDDEN_BLOCK = re.compile(r"^%% *\n(?:(?!%%).*\n)*+%%", re.MULTILINE)  # Obsidian's comment.
 _ANY_ANCHOR = re.compile(r"\[ANC:[^\[\]]*\]")
 _ANCHOR_BELOW = re.compile(r"(?:[ \t]*\n)?[ \t]*\[ANC:[^\[\]\n]*\][ \t]*(?:\n|\Z)")
+_SOURCE_ROW = r"- \[REF:mx-source:[^\[\]\n\x00]*+\] ?"
+_SOURCE_ROWS = re.compile(
+    rf"\n{_SOURCE_ROW}(?P<middle>(?:\n{_SOURCE_ROW}(?=\n{_SOURCE_ROW}\n)){{20,}}+)"
+)
+_SHORTEST_HUB = 10_000  # Characters.
 _KINDS = {**{kind.value: kind for kind in PageKind}, "source-summary": PageKind.SOURCE}
 
 
@@ -53,6 +58,29 @@ class Page:
         self.text = text
         self.front = Frontmatter(text)
 
+    @staticmethod
+    @lru_cache(maxsize=48)
+    def of(text: str) -> "Page":
+        """The same object for a text that was read just now, so that nothing is found twice."""
+        return Page(text)
+
+    @cached_property
+    def folded(self) -> "Page":
+        """The page with every long list of sources cut to its first and last rows, offsets kept.
+
+        A hub lists thousands, and they hold no claim, prose or heading.
+        """
+        if len(self.text) < _SHORTEST_HUB:
+            return self
+        pieces: list[str] = []
+        done = 0
+        for rows in _SOURCE_ROWS.finditer(self.live):
+            start, end = rows.span("middle")
+            start -= self.text[start - 1] == "\r"
+            pieces += self.text[done:start], " " * (end - start)
+            done = end
+        return Page("".join(pieces) + self.text[done:]) if pieces else self
+
     @cached_property
     def live(self) -> str:
         """The text with frontmatter, code and comments blanked out, and LF line ends."""
@@ -65,6 +93,8 @@ class Page:
 
     @cached_property
     def headings(self) -> list[Heading]:
+        if self.folded is not self:
+            return self.folded.headings
         start = self.front.end
         body = self.live[start:]
         if "%%" in body:

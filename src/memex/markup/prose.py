@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memex.markup.blocks import Span, block_spans
 from memex.markup.callouts import CLOSING
-from memex.markup.claims import GROUP_HEAD
+from memex.markup.claims import BARE_ROW, GROUP_HEAD
 from memex.markup.literals import BLANK, blank_out
 from memex.markup.pages import Page
 from memex.markup.passages import inline_parser
@@ -59,7 +59,7 @@ def prose(page: Page) -> str:
     for span in block_spans(page.text[start:]).paragraphs:
         first, last = start + span.start, start + span.end
         # The bar in a REF could turn a near-table into a real one.
-        if not _TABLE_RULE.search(live[first:last]):
+        if not (BARE_ROW.fullmatch(live, first, last - 1) or _TABLE_RULE.search(live[first:last])):
             gaps.append(Span(done, first))
             inside += _marked_up(live[first:last], first)
             done = last

@@ -15,6 +15,7 @@ _DISPLAY = r"[^\[\]\r\n]*+(?:\[(?!REF:)[^\[\]\r\n]*+)*+"
 REF = re.compile(rf"\[REF:{_TARGET}(?: ?\\?\|(?P<display>{_DISPLAY}))?\]")
 ANCHOR = re.compile(rf"\[ANC:{_TARGET}\]")
 WIKILINK = re.compile(r"(?<![!\\])\[\[(?!REF:)([^\[\]|#\n\x00]+)(?:[#|][^\[\]\n]*)?\]\](?!\()")
+_KINDS = {kind.value: kind for kind in PageKind}
 _MEANT_AS_REF = re.compile(r"\[REF:|(?<!\\)\[ ?(?i:ref) ?:? ?mx-")
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|csv|docx)$", re.IGNORECASE)
 
@@ -56,7 +57,7 @@ def link_name(name: str) -> str:
 
 def find_links(text: str) -> list[Link]:
     """The links in a text whose code and comments are blanked out, in order."""
-    links = [Link(m["slug"], PageKind(m["kind"]), *m.span()) for m in REF.finditer(text)]
+    links = [Link(m["slug"], _KINDS[m["kind"]], *m.span()) for m in REF.finditer(text)]
     if "[[" not in text:
         return links
     for match in WIKILINK.finditer(text):

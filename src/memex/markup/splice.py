@@ -16,7 +16,7 @@ def add_rows(text: str, title: str, rows: Sequence[str]) -> str:
     """Append list rows to a section, which is made in its usual place if it is missing."""
     if not rows:
         return text
-    page = Page(text)
+    page = Page.of(text)
     section = page.section(title)
     if section is None:
         return add_section(text, title, rows)
@@ -28,7 +28,7 @@ def add_rows(text: str, title: str, rows: Sequence[str]) -> str:
 
 def add_ref_rows(text: str, title: str, refs: Sequence[Ref]) -> str:
     """List pages in a section, but for those that it links to already."""
-    page = Page(text)
+    page = Page.of(text)
     section = page.section(title)
     # The page's footnotes stand in its last section, and their REFs are no rows of it.
     listed = page.links_in(section and Span(section.start, _first_footnote(page, section)))
@@ -41,7 +41,7 @@ def _first_footnote(page: Page, span: Span) -> int:
 
 
 def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
-    page = Page(text)
+    page = Page.of(text)
     later = (page.heading(name) for name in SECTION_ORDER[SECTION_ORDER.index(title) + 1 :])
     last = page.headings[-1].end if page.headings else page.front.end
     end = end_of_content(page, Span(min(last, page.end), page.end))
@@ -93,7 +93,7 @@ def remove_lines(page: Page, spans: Iterable[Span]) -> str:
 def drop_emptied(before: str, after: str, titles: Iterable[str]) -> str:
     """Remove the headings of the sections that held something before and hold nothing now."""
     for title in titles:
-        old, page = Page(before), Page(after)
+        old, page = Page.of(before), Page.of(after)
         was, heading = old.section(title), page.heading(title)
         if was and heading and before[slice(*was)].strip():
             following = (h for h in page.headings if h.start >= heading.end)

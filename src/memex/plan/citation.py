@@ -69,7 +69,7 @@ class Citation:
 
 def add_to_group(text: str, section: str, source: str | None, quotations: list[str]) -> str | None:
     """Extend the group that a section already has for this source. None if it has none."""
-    page = Page(text)
+    page = Page.of(text)
     span = page.section(section)
     ends = [
         claim.line.end

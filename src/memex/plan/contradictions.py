@@ -26,7 +26,7 @@ def on_their_pages(view: WikiView, reported: Iterable[Contradiction]) -> list[Co
         page = page_by_slug(view, each.page) or next(iter(pages_named(view, [each.page])), None)
         if page is None or not page.is_linkable:
             continue
-        text = Page(view.read(page.path) or "")
+        text = Page.of(view.read(page.path) or "")
         # A writer may copy the words as the page shows them, or with their markup and quotes.
         for states in (one_line(each.states), visible_text(each.states).strip('"“”…')):
             if len(states.split()) >= _FEWEST_WORDS and _holder(text, states):
@@ -42,7 +42,7 @@ def mark_older_claims(
     marked = []
     for each in contradictions:
         info = page_by_slug(draft, each.page)
-        page = Page(draft.read(info.path) or "") if info else Page("")
+        page = Page.of(draft.read(info.path) or "") if info else Page.of("")
         older = _holder(page, each.states)
         if info is None or older is None or has_callout(page, each.states, each.quote):
             continue
@@ -57,7 +57,7 @@ def mark_older_claims(
 
 def mark_source_page(draft: Draft, marked: Iterable[Contradiction], citation: Citation) -> None:
     for each in marked:
-        page, other = Page(draft.read(citation.page.path) or ""), page_by_slug(draft, each.page)
+        page, other = Page.of(draft.read(citation.page.path) or ""), page_by_slug(draft, each.page)
         if other and not has_callout(page, each.states, each.quote):
             quote = citation.evidence.as_markdown(each.quote)
             lines = callout("This source", quote, Ref.to(other), escape(each.states))

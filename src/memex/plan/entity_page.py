@@ -51,17 +51,17 @@ def with_source(
     """
     text = original = view.read(page.path) or ""
     if rewrite:
-        text = without_claims(Page(text), _replaceable(view, page, entity, citation))
-    written = find_claims(Page(text))
+        text = without_claims(Page.of(text), _replaceable(view, page, entity, citation))
+    written = find_claims(Page.of(text))
     unsaid = _unsaid(entity, written)
-    if not (unsaid.about or unsaid.claims or text[slice(*Page(text).opening)].strip()):
+    if not (unsaid.about or unsaid.claims or text[slice(*Page.of(text).opening)].strip()):
         # A page must open with something, be it a caveat or a repeat.
         spare = (*unsaid.caveats, entity.about, *entity.claims, *entity.caveats)
         unsaid = replace(unsaid, claims=tuple(filter(None, spare))[:1], caveats=unsaid.caveats[1:])
     text, rest = with_opening(view, page, text, unsaid, citation)
     if len(written) < HUB_CLAIMS:
         text = _with_claims(text, page, rest, citation)
-        listed = Page(text).links_in(Page(text).section(SEE_ALSO))
+        listed = Page.of(text).links_in(Page.of(text).section(SEE_ALSO))
         unlisted = [ref for ref in related if ref.slug not in listed]
         text = add_ref_rows(text, SEE_ALSO, unlisted[: max(_MOST_RELATED - len(listed), 0)])
     text = add_ref_rows(text, SOURCES, [citation.ref])
@@ -76,7 +76,7 @@ def _replaceable(
     view: WikiView, info: PageInfo, entity: Entity, citation: Citation
 ) -> list[WrittenClaim]:
     """What memex wrote from this source, unless it is in use or has no successor."""
-    page = Page(view.read(info.path) or "")
+    page = Page.of(view.read(info.path) or "")
     versions = evidence_of(view, citation.page.slug)
     places = [page.opening, *filter(None, map(page.section, (CONTRIBUTIONS, DETAILS, GAPS)))]
 

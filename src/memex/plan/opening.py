@@ -25,7 +25,7 @@ def with_opening(
     view: WikiView, info: PageInfo, text: str, entity: Entity, citation: Citation
 ) -> tuple[str, Entity]:
     """Open the page with its best definition. Returns the entity with what is left to write."""
-    page = Page(text)
+    page = Page.of(text)
     claims = (entity.about, *entity.claims) if entity.about else entity.claims
     if not claims:
         return text, entity
@@ -38,7 +38,7 @@ def with_opening(
         if not old or not ((is_withdrawn and entity.about) or _is_better(first, old, info, entity)):
             is_excerpt = not first.text and any(first.quote in claim.quote for claim in rest.claims)
             return text, rest if is_excerpt else replace(rest, claims=claims)
-        page = Page(_moved_to_details(page, old))
+        page = Page.of(_moved_to_details(page, old))
     lines, footnotes = citation.lines([first])
     text = insert_lines(page, page.opening.start, lines, set_apart=True)
     return add_footnotes(text, footnotes), rest
@@ -47,7 +47,7 @@ def with_opening(
 def _moved_to_details(page: Page, opening: WrittenClaim) -> str:
     text = remove_lines(page, [opening.line])
     if not opening.footnote:
-        if any(opening.words in claim.words for claim in find_claims(Page(text))):
+        if any(opening.words in claim.words for claim in find_claims(Page.of(text))):
             return text  # It was an excerpt of a sentence that the page quotes whole.
         if regrouped := add_to_group(text, DETAILS, opening.source, [opening.markdown]):
             return regrouped

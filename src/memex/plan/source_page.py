@@ -64,7 +64,7 @@ def with_digest(
     earlier: Sequence[Evidence],
 ) -> str:
     """Write the summary and key points in place of the last ones. A person's words all stay."""
-    page = Page(text)
+    page = Page.of(text)
     ours = [span for span in (page.opening, page.section(KEY_POINTS)) if span]
     outdated = [
         claim
@@ -73,7 +73,7 @@ def with_digest(
         and any(span.start <= claim.line.start < span.end for span in ours)
         and claim.is_ours([citation.evidence, *earlier])
     ]
-    page = Page(without_claims(page, outdated))
+    page = Page.of(without_claims(page, outdated))
     summary, footnotes = citation.lines(digest.summary, cite=False)
     points, more_footnotes = citation.lines(digest.key_points, cite=False)
     text = insert_lines(page, page.opening.start, summary, set_apart=True) if summary else page.text

@@ -39,7 +39,7 @@ def _is_person(
 ) -> bool:
     ours, theirs = personal_name(entity.name), personal_name(page.title)
     # Half a name is the known person only where the source keeps that person's company.
-    linked = {link.slug for link in Page(view.read(page.path) or "").links}
+    linked = {link.slug for link in Page.of(view.read(page.path) or "").links}
     shared = len(linked.intersection(named) - {page.slug}) + (page.domain == domain)
     is_at_home = shared >= _SHARED_LINKS
     if not ours.given:

@@ -147,7 +147,7 @@ class Catalog:
     def _add(self, path: str, stamp: str, text: str | None) -> None:
         stored_page = stored_structure = None
         if layout.is_page(path):
-            page = Page(text or "")
+            page = Page.of(text or "")
             info = page.info(path)
             keys = page_keys(info, page)
             fields = [info.kind, info.title, info.aliases, info.tags, info.status, info.sources]

@@ -26,7 +26,7 @@ class _Filed:
 
 def _file(path: str, text: str | None) -> _Filed:
     if text is not None and layout.is_page(path):
-        page = Page(text)
+        page = Page.of(text)
         info = page.info(path)
         return _Filed(info, page_keys(info, page))
     is_raw = text is not None and layout.is_raw(path)

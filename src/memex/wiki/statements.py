@@ -28,6 +28,7 @@ class Statement:
 
 def statements(page: Page) -> list[Statement]:
     """In the order of the page."""
+    page = page.folded
     claims = find_claims(page)
     found = [
         Statement(claim.words, claim.source, claim.line.end, claim.quote if claim.footnote else "")

@@ -57,7 +57,7 @@ class Survey:
 
     def _first_statements(self, page: PageInfo, leaving_out: str | None) -> Iterator[str]:
         room = _ROOM_FOR_A_PAGE
-        for statement in statements(Page(self._view.read(page.path) or "")):
+        for statement in statements(Page.of(self._view.read(page.path) or "")):
             is_withheld = leaving_out is not None and statement.source == leaving_out
             if not is_withheld and (room == _ROOM_FOR_A_PAGE or len(statement.words) <= room):
                 yield shorten(statement.words, room)

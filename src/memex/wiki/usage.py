@@ -1,5 +1,7 @@
 """Whether a page is about a proper name or a common noun. Its title is capitalised either way."""
 
+from functools import lru_cache
+
 from memex.language.names import Usage, usage
 from memex.markup.blocks import Span
 from memex.markup.claims import BARE_ROW
@@ -15,11 +17,16 @@ def page_usage(view: WikiView, page: PageInfo, name: str) -> Usage:
     """How the page itself writes a one-word name or, failing that, how its first source does."""
     if page.kind is PageKind.PERSON:
         return Usage.PROPER
-    found = usage(name, _own_words(Page(view.read(page.path) or "")))
+    found = _own_usage(name, view.read(page.path) or "")
     if found is Usage.UNKNOWN and page.sources:
         for evidence in evidence_of(view, page.sources[0])[:1]:
             return usage(name, evidence.running_text)
     return found
+
+
+@lru_cache(maxsize=500)
+def _own_usage(name: str, text: str) -> Usage:
+    return usage(name, _own_words(Page(text).folded))
 
 
 def _own_words(page: Page) -> str:

@@ -150,7 +150,7 @@ def test_a_name_stays_proper_beside_its_lowercase_command(wiki):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_a_hub_with_a_long_list_of_sources_is_still_linked_and_extended(wiki, line_end):
     rows = "".join(f"- [REF:mx-source:report-{n} | Report {n}]\n" for n in range(400))
-    notes = "\n## Notes\n\nCharles Babbage drew it.\n"
+    notes = "\n## Notes\n\nSee A Life of Invention.\n"
     head = "---\ntype: concept\n---\n# Analytical Engine [ANC:mx-concept:analytical-engine]\n\n"
     page = f"{head}A machine.\n\n## Sources\n{rows}{notes}"
     wiki.write("pages/analytical-engine.md", page.replace("\n", line_end))
@@ -159,4 +159,4 @@ def test_a_hub_with_a_long_list_of_sources_is_still_linked_and_extended(wiki, li
 
     text = wiki.page("analytical-engine").replace(line_end, "\n")
     assert f"{rows}- [REF:mx-source:a-life-of-invention | A Life of Invention]\n\n## Notes" in text
-    assert text.endswith("[REF:mx-person:charles-babbage | Charles Babbage] drew it.\n")
+    assert text.endswith("See [REF:mx-source:a-life-of-invention | A Life of Invention].\n")

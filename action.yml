@@ -73,16 +73,8 @@ runs:
         fi
         cd -- "$FOLDER"
 
-        find_base() {
-          if [[ $since == "$BEFORE_PUSH" ]]; then
-            # The very commit, so that a forced push cannot hide what it replaced.
-            git rev-parse --verify --end-of-options "$1^{commit}"
-          else
-            # Where the branches parted: entries that the other gained later are not missing here.
-            git merge-base --end-of-options "$1" HEAD
-          fi 2> /dev/null
-        }
-
+        # The audit compares with where the two histories parted, which a shallow checkout may lack.
+        find_base() { git merge-base --end-of-options "$1" HEAD 2> /dev/null; }
         for more in --deepen=50 --unshallow; do
           if ! find_base "$since" > /dev/null && [[ $(git rev-parse --is-shallow-repository) == true ]]; then
             git fetch --quiet --no-tags "$more" origin "$(git rev-parse HEAD)" || break

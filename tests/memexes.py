@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -104,5 +105,24 @@ class Wiki:
             name.as_posix(): path.read_bytes() for name, path in named if name.parts[0] not in skip
         }
 
-    def findings(self):
-        return [(finding.code, finding.path) for finding in self.memex.audit().findings]
+    def findings(self, **options):
+        return [(finding.code, finding.path) for finding in self.memex.audit(**options).findings]
+
+    def append(self, path, text):
+        """Add a paragraph to a file. Returns the line on which it starts."""
+        before = self.read(path) + "\n"
+        self.write(path, f"{before}{text}\n")
+        return before.count("\n") + 1
+
+    def edit(self, path, old, new):
+        assert old in self.read(path)
+        self.write(path, self.read(path).replace(old, new, 1))
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        command = ["git", *identity, "-c", "commit.gpgsign=false", *arguments]
+        subprocess.run(command, cwd=self.root, check=True, capture_output=True)
+
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "--message", "Save")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
@@ -16,6 +17,7 @@ from memex.model.results import (
     AuditResult,
     Brief,
     Change,
+    CurationResult,
     ImportResult,
     InitResult,
     SaveResult,
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     import httpx
     from _typeshed import DataclassInstance
 
+    from memex.curate.workshop import Operation
     from memex.fetch.reader import SourceReader
     from memex.fetch.request import Request
     from memex.ingest.writers import Writer
@@ -192,12 +195,50 @@ class Memex:
         result = enrich(store, chosen, writer, self._date(), dry_run=dry_run, progress=progress)
         return _with_notices(result, store)
 
-    def audit(self) -> AuditResult:
-        """Check the wiki's structure. No tracked file changes."""
-        from memex.audit.checks import audit
+    def audit(
+        self,
+        *,
+        fix: bool = False,
+        strict: bool = False,
+        suggestions: bool = False,
+        ignore: Iterable[str] = (),
+        since: str | None = None,
+        report: bool = False,
+        dry_run: bool = False,
+    ) -> AuditResult:
+        """Check the wiki against itself and its sources. Only `fix` and `report` change a file."""
+        from memex.audit.run import AuditOptions, audit
 
+        options = AuditOptions(
+            date=self._date(),
+            fix=fix,
+            strict=strict,
+            suggestions=suggestions,
+            ignore=_as_list(ignore),
+            since=since,
+            report=report,
+            dry_run=dry_run,
+        )
         store = self._store()
-        return _with_notices(store.read(audit), store)
+        return _with_notices(audit(store, options), store)
+
+    def rename(self, slug: str, title: str, *, dry_run: bool = False) -> CurationResult:
+        """Give a page another title and slug. Links follow, and the old name becomes an alias."""
+        from memex.curate.rename import rename
+
+        return self._curate(partial(rename, slug=slug, title=title), dry_run)
+
+    def merge(self, slug: str, into: str, *, dry_run: bool = False) -> CurationResult:
+        """Fold one person's or concept's page into another."""
+        from memex.curate.merge import merge
+
+        return self._curate(partial(merge, slug=slug, into=into), dry_run)
+
+    def remove(self, *slugs: str, dry_run: bool = False) -> CurationResult:
+        """Take out sources, with all that rests on them, or other pages."""
+        from memex.curate.remove import remove
+
+        return self._curate(partial(remove, slugs=slugs), dry_run)
 
     def status(self) -> StatusResult:
         from memex.audit.status import status
@@ -217,6 +258,12 @@ class Memex:
         from memex.curate.undo import changes
 
         return changes(self._store())
+
+    def _curate(self, operation: "Operation", dry_run: bool) -> CurationResult:
+        from memex.curate.workshop import curate
+
+        store = self._store()
+        return _with_notices(curate(store, operation, self._date(), dry_run=dry_run), store)
 
     def _store(self, *, must_exist: bool = True) -> "Store":
         from memex.store.store import Store

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from memex.model.digest import Tokens
+    from memex.model.results import ImportResult
 
 
 class MemexError(Exception):
@@ -54,6 +55,14 @@ class WorkerError(MemexError):
     """The processes that convert sources could not be started or reached."""
 
 
+class ImportStopped(KeyboardInterrupt):
+    """Ctrl-C during an import. `result` tells of the items that were done by then."""
+
+    def __init__(self, result: "ImportResult") -> None:
+        super().__init__(result)
+        self.result = result
+
+
 class DigestError(MemexError):
     """A digest is not JSON of the right shape."""
 
@@ -72,6 +81,10 @@ class NoMemexError(MemexError):
 
 class StoreError(MemexError):
     """The memex could not be read or written."""
+
+
+class CurationError(MemexError):
+    """A page cannot be renamed, merged or removed as asked."""
 
 
 class UndoError(MemexError):

@@ -78,6 +78,10 @@ def shareable_url(url: str) -> str:
     return urlunsplit((parts.scheme, netloc, parts.path, query, _route(parts)))
 
 
+def without_credentials(url: str) -> str:
+    return re.sub(r"^(https?://)[^/?#]*@", r"\1", url, flags=re.IGNORECASE)
+
+
 def canonical_url(url: str) -> str:
     """A source's identity: equal for addresses that surely name one page. Not for fetching."""
     url = url.strip()

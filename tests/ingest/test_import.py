@@ -122,8 +122,9 @@ def test_failures_are_grouped_and_listed_for_another_try(wiki, server, engine, l
     assert result.exit_code == 1
     assert "2 failed: The page answered HTTP 404 Not Found." in result.stdout
     assert "1 failed: The page answered HTTP 500 Internal Server Error." in result.stdout
-    failed = wiki.root / ".memex/failed/links-json.json"
+    (failed,) = (wiki.root / ".memex/failed").iterdir()
     assert str(failed) in result.stdout
+    wiki.run("import", "links.json", "--limit", 0)
     server.serve("/down", article("A Life of Invention", BABBAGE))
     again = wiki.json("import", failed)
     assert [(item["url"], item["status"]) for item in again["items"]] == [
@@ -171,6 +172,39 @@ def test_a_page_that_now_leads_to_the_front_page_is_not_saved_as_it(run, server)
 
     assert [item.status for item in result.items] == ["failed", "saved"]
     assert "front page" in result.items[0].error
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("/gone/1", "/en/", "failed"),
+        ("/?p=5", "/", "failed"),
+        ("/gone/1", "/index.html?from=404", "failed"),
+        ("/moved/1", "/?p=5", "saved"),
+    ],
+)
+def test_a_front_page_is_known_in_its_other_forms(run, server, old, new, status):
+    server.serve(new, article("Welcome", TIDES))
+
+    assert run(lines(server.serve(old, redirect(new)))).items[0].status == status
+
+
+def test_a_password_in_a_link_is_neither_shown_nor_kept(wiki, server):
+    listed = lines(server.url("/gone").replace("//", "//bob:hunter2@"))
+
+    runs = [
+        wiki.run("import", "-", *more, input=listed) for more in ([], ["--json"], ["--dry-run"])
+    ]
+
+    assert not any("hunter2" in each.output for each in runs)
+    assert not any(b"hunter2" in data for data in wiki.files(skip=()).values())
+
+
+def test_a_list_that_is_continued_past_its_limit_is_one_change(wiki, run, engine, life):
+    run(lines(engine, life), limit=1)
+    run(lines(engine, life))
+
+    assert len(wiki.memex.changes()) == 1
 
 
 def test_a_folder_is_read_in_order_and_its_subfolders_are_tags(wiki, run, tmp_path):

@@ -133,7 +133,7 @@ def test_a_stopped_import_resumes_and_is_one_change(wiki, server, tmp_path, stop
     assert "Traceback" not in said
     assert (result["saved"], result["duplicate"]) == (3, 3)
     assert [server.hits(f"/{n}") for n in range(3)] == [1, 1, 1]
-    assert wiki.findings() == []
+    assert wiki.memex.audit().passed
     assert len(wiki.memex.changes()) == 1
 
 
@@ -173,6 +173,24 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(wiki, server, tmp_pa
     import_urls(local.memex, urls)
 
     assert wiki.files() == local.files()
+
+
+@pytest.mark.filterwarnings("ignore:::distributed", "ignore::ResourceWarning")
+def test_a_cluster_that_loses_every_worker_ends_the_run(wiki, server, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("memex.ingest.bulk.cluster._SECONDS_FOR_A_WORKER", 1)
+    cluster = LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+
+    def after_they_have_left(_):
+        cluster.scale(0)
+        wait_for(lambda: not cluster.scheduler.workers)
+        return report(0)
+
+    with cluster, pytest.raises(MemexError, match="workers can no longer be reached"):
+        wiki.memex.import_sources(
+            server.serve("/0", after_they_have_left).encode(), scheduler=cluster.scheduler_address
+        )
 
 
 def test_a_scheduler_that_is_not_there_is_named(wiki, server):

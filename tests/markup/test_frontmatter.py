@@ -4,6 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memex.markup.frontmatter import Frontmatter, render
+from memex.markup.yaml_values import Parsed, composed, plain_values
 
 
 @given(st.text(min_size=1))
@@ -40,3 +41,20 @@ def test_an_item_is_spliced_into_a_list_in_the_style_that_it_has(before, after, 
 
 def test_prose_between_two_rules_is_not_frontmatter():
     assert Frontmatter("---\nJust some words.\n---\nMore.\n").end == 0
+
+
+@given(
+    st.lists(
+        st.builds(
+            "{}: {}\n".format,
+            st.sampled_from(["a", "b-c", "é"]),
+            st.text(" a1é:#,?[]\"'-./*&!%@", max_size=8).flatmap(
+                lambda text: st.sampled_from([f"a{text}", f'"{text}"', f"[a{text}]"])
+            ),
+        ),
+        max_size=2,
+    ).map("".join)
+)
+def test_the_quick_reading_of_frontmatter_agrees_with_yaml(source):
+    if (values := plain_values(source)) is not None:
+        assert composed(source)[0] == Parsed(values, True)

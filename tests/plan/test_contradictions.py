@@ -32,7 +32,7 @@ def test_both_pages_get_a_callout_and_nothing_is_overwritten(wiki):
         "second-account"
     )
     assert f"Contradiction with {PAGE}." in wiki.read("log.md")
-    assert wiki.findings() == []
+    assert wiki.findings(ignore="CONTRADICTION") == []
 
 
 def test_a_persons_prose_can_be_contradicted_too(wiki):

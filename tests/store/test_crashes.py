@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from memexes import BABBAGE, COMMAND, LOVELACE, Wiki
@@ -181,14 +180,14 @@ def test_a_disk_that_takes_no_more_changes_nothing(wiki):
 
 def test_a_page_edited_between_plan_and_commit_is_planned_again(wiki, monkeypatch):
     wiki.save(LOVELACE)
-    page, read_bytes, edits = wiki.root / "pages/analytical-engine.md", Path.read_bytes, []
+    page, real_open, edits = wiki.root / "pages/analytical-engine.md", os.open, []
 
-    def edit_when_the_log_is_read(path):
-        if path.name == "log.md" and not edits:
-            edits.append(page.write_bytes(read_bytes(page) + b"\nTyped meanwhile.\n"))
-        return read_bytes(path)
+    def edit_when_the_log_is_read(path, *more, **options):
+        if str(path).endswith("log.md") and not edits:
+            edits.append(page.write_bytes(page.read_bytes() + b"\nTyped meanwhile.\n"))
+        return real_open(path, *more, **options)
 
-    monkeypatch.setattr(Path, "read_bytes", edit_when_the_log_is_read)
+    monkeypatch.setattr(os, "open", edit_when_the_log_is_read)
     assert wiki.save(BABBAGE).warnings == ()
 
     assert "Typed meanwhile." in wiki.page("analytical-engine")

@@ -4,6 +4,7 @@ import click
 
 from memex.cli.audit import audit
 from memex.cli.brief import brief
+from memex.cli.curate import merge, remove, rename
 from memex.cli.enrich import enrich
 from memex.cli.import_ import import_
 from memex.cli.init import init
@@ -14,7 +15,7 @@ from memex.cli.undo import undo
 
 
 @click.group(
-    commands=[audit, brief, enrich, import_, init, save, status, undo],
+    commands=[audit, brief, enrich, import_, init, merge, remove, rename, save, status, undo],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @memex_option

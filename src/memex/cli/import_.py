@@ -13,7 +13,7 @@ from memex.cli.options import (
     open_memex,
 )
 from memex.cli.progress import progress_shown
-from memex.errors import MemexError
+from memex.errors import ImportStopped
 from memex.limits import Limits
 from memex.model.results import ImportResult, SaveStatus
 from memex.text import counted, one_line, shorten
@@ -62,6 +62,7 @@ def import_(
       memex import pocket.zip --limit 100
       memex import ~/Documents/papers --tag research
     """
+    is_stopped = False
     with output.failures_reported(as_json, asdict(ImportResult())):
         memex = open_memex()
         most = Limits.from_environment().max_list_mb
@@ -79,20 +80,20 @@ def import_(
                     dry_run=dry_run,
                     progress=progress,
                 )
-        except KeyboardInterrupt as stop:
-            raise MemexError(
-                "The import was stopped.", "What was saved is kept. Run it again to go on."
-            ) from stop
+        except ImportStopped as stop:
+            result, is_stopped = stop.result, True
     output.warn(result.warnings)
     if result.scaffolded:
         output.say(output.scaffold_message(memex.root, result.schema, dry_run=False), err=as_json)
     if as_json:
-        output.print_json(result)
+        output.print_json(asdict(result) | {"stopped": is_stopped})
     elif dry_run:
         _list_items(result)
     else:
         _summarise(result, memex.root)
-    if result.failed:
+    if is_stopped:
+        output.say("The import was stopped. Run it again to go on.", err=True)
+    if result.failed or is_stopped:
         raise click.exceptions.Exit(1)
 
 

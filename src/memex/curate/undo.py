@@ -6,6 +6,9 @@ from memex.errors import UndoError
 from memex.link.index import heading_for
 from memex.link.log import record
 from memex.markup.index import STUBS, Index, listed_slugs
+from memex.markup.links import all_links
+from memex.markup.pages import Page
+from memex.markup.refs import link_name
 from memex.model import layout
 from memex.model.changeset import Changeset
 from memex.model.results import Change, LogEntry, UndoResult
@@ -84,10 +87,12 @@ def _restore(draft: Draft, file: FileChange, target: Record, later: Sequence[Rec
     if fingerprint(current) == file.left_as:
         restored = None if file.was_created else reverted(current or "", file.hunks)
         draft.write(file.path, restored, file.encoding)
-    elif not draft.exists(file.path):
+    elif not draft.exists(file.path) and not _last_to_touch(file.path, later):
         return  # Its owner has deleted it, and that stands.
     elif file.path != layout.INDEX or not _restore_rows(draft, file):
-        raise _refusal(f"{file.path} has been edited since", file.path, target, later)
+        raise _refusal(
+            f"{file.path} has been edited since, and that would be lost", file.path, target, later
+        )
 
 
 def _restore_rows(draft: Draft, file: FileChange) -> bool:
@@ -117,17 +122,25 @@ def _restore_rows(draft: Draft, file: FileChange) -> bool:
 def _links_left_dead(
     catalog: Catalog, draft: Draft, target: Record, later: Sequence[Record]
 ) -> tuple[str, ...]:
-    """A later change that links to a page must go first. A person's link earns only a warning."""
-    edits = {edit.path: edit for edit in draft.edits()}
-    gone = {layout.stem(p) for p, edit in edits.items() if edit.after is None and layout.is_page(p)}
+    """A later change that the links depend on must go first. A person's earns only a warning."""
+    edits = {edit.path: edit for edit in draft.edits() if layout.is_page(edit.path)}
+    deleted = (link_name(layout.stem(path)) for path, edit in edits.items() if edit.after is None)
+    gone = {slug for slug in deleted if not page_by_slug(draft, slug)}
     warnings = []
-    for page, found in catalog.structures():
-        dead = sorted(gone.intersection(slug for _, slug in found.links)) if found else []
-        if dead and page.path not in edits:
-            cause = f"{page.path} links to {', '.join(dead)}"
-            if _last_to_touch(page.path, later):
-                raise _refusal(cause, page.path, target, later)
+    for path, page in catalog.linking_to(gone) if gone else ():
+        if path not in edits:
+            dead = sorted(gone.intersection(link.slug for link in all_links(page, path)))
+            cause = f"{path} links to {', '.join(dead)}"
+            if _last_to_touch(path, later):
+                raise _refusal(cause, path, target, later)
             warnings.append(f"{cause}, which this undo deletes.")
+    taken_out = {file.path for found in later for file in found.files if file.left_as is None}
+    missing = {layout.stem(path): path for path in taken_out if not draft.exists(path)}
+    for path, edit in edits.items() if missing else ():
+        for link in Page(edit.after or "").links:
+            if link.slug in missing and not page_by_slug(draft, link.slug):
+                cause = f"{path} would link to {link.slug}, which has been taken out since"
+                raise _refusal(cause, missing[link.slug], target, later)
     return tuple(warnings)
 
 
@@ -138,7 +151,7 @@ def _last_to_touch(path: str, later: Sequence[Record]) -> Record | None:
 def _refusal(cause: str, path: str, target: Record, later: Sequence[Record]) -> UndoError:
     blocker = _last_to_touch(path, later)
     return UndoError(
-        f"Change {target.id} was not undone: {cause}, and that would be lost.",
+        f"Change {target.id} was not undone: {cause}.",
         f"Undo change {blocker.id} first."
         if blocker
         else "Take your edit out first, or remove the pages by hand.",

@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 
 from memex.extract.local import LocalExtractor
 from memex.fetch.reader import SourceReader
-from memex.fetch.request import Request, UrlRequest
-from memex.fetch.titles import tidy_title
+from memex.fetch.request import FileRequest, Request, UrlRequest
+from memex.fetch.titles import tidy_title, title_of_text
 from memex.ingest.brief import brief_key
 from memex.ingest.filing import file_source
 from memex.ingest.prior import Prior, by_address, earlier_version, find_prior
 from memex.ingest.writers import Writer
+from memex.markup.raw import parse_raw, raw_slug
+from memex.model import layout
 from memex.model.changeset import Changeset
 from memex.model.results import SaveResult, SaveStatus
 from memex.model.source import Source, SourceType
 from memex.model.view import WikiView
 from memex.plan.filing import Filing
+from memex.store import files
 from memex.store.store import Store
 
 
@@ -85,11 +88,23 @@ def save(store: Store, reader: SourceReader, request: Request, options: SaveOpti
 def _read(store: Store, reader: SourceReader, request: Request, options: SaveOptions) -> Source:
     """A digest is checked against the very text that `brief` showed its writer."""
     shown = store.briefs.recall(brief_key(request)) if options.writer.digest else None
+    shown = shown or _own_raw_file(store, request)
     if shown is None:
         return reader.read(request, title=options.title, type=options.type)
     return replace(
         shown, title=tidy_title(options.title) or shown.title, type=options.type or shown.type
     )
+
+
+def _own_raw_file(store: Store, request: Request) -> Source | None:
+    """A raw file that has no page is given one, and not stored a second time."""
+    if not isinstance(request, FileRequest) or request.path.suffix != ".md":
+        return None
+    if (store.root / layout.ARTICLES).resolve() not in request.path.resolve().parents:
+        return None
+    source = parse_raw(files.decode(files.read_bytes(request.path) or b""))
+    title = source.title or title_of_text(source.text) or raw_slug(request.path.name)
+    return replace(source, title=title) if source.text.strip() else None
 
 
 def _duplicate(prior: Prior, options: SaveOptions) -> SaveResult | None:

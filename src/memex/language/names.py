@@ -1,7 +1,7 @@
 """When two spellings are one name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -88,6 +88,11 @@ def name_words(name: str) -> list[str]:
 def name_key(name: str) -> tuple[str, ...]:
     """Equal for names that may be one. Case, accents, hyphens and plurals are gone."""
     return tuple(map(word_key, name_words(name)))
+
+
+def is_named_in(text: str, names: Iterable[str]) -> bool:
+    words = " ".join(["", *map(word_key, WORD.findall(text)), ""])
+    return any(f" {' '.join(name_key(name))} " in words for name in names)
 
 
 def spelling(name: str) -> str:

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from memex.markup.blocks import Span
 from memex.markup.claims import BARE_ROW
+from memex.markup.links import all_links
 from memex.markup.literals import BLANK
 from memex.markup.pages import Page
 from memex.markup.prose import can_become_ref, prose
@@ -31,10 +32,16 @@ def link_pages(draft: Draft) -> int:
         allows = _rule(page, Page.of(original or ""), new_slugs)
         mentions = _first_mentions(page.folded, info, finder, allows)
         if mentions and draft.may_edit(info.path):
-            draft.write(info.path, _with_refs(page.text, mentions))
+            draft.write(info.path, with_refs(page.text, mentions))
             if original is not None:
                 backlinks += sum(mention.page.slug in new_slugs for mention in mentions)
     return backlinks
+
+
+def unlinked_mentions(page: Page, info: PageInfo, finder: MentionFinder) -> list[Mention]:
+    """The first mention of each page that this one names and does not link to."""
+    linked = {link.slug for link in all_links(page, info.path)}
+    return _first_mentions(page.folded, info, finder, lambda named: named.page.slug not in linked)
 
 
 def _rule(page: Page, original: Page, new_slugs: Collection[str]) -> Callable[[Mention], bool]:
@@ -100,7 +107,7 @@ def _cut_short(words: str) -> str:
     return words[: len(words.rstrip(f"{BLANK}\n")) + _CONTEXT]
 
 
-def _with_refs(text: str, mentions: list[Mention]) -> str:
+def with_refs(text: str, mentions: list[Mention]) -> str:
     for mention in reversed(mentions):
         start, end = mention.span
         # The author's own spelling is displayed, so the sentence reads as before.

@@ -27,15 +27,21 @@ from memex.wiki.keys import spoken_names
 from memex.wiki.sources import raw_files_of
 
 _PLAIN_FACT = re.compile(r"in \d+ sources?|concept|person")
+_ANY_DAY = "2000-01-01"
 _SMALL_WORDS = ("and", "of", "the")
 
 
 def full_index(view: WikiView, date: str) -> str:
     """A new index with a row for every page."""
     index = Index(new_index(date))
-    pages = (page for page in view.pages() if _has_row(page))
-    _add(index, [(page, _row(view, page, _date_of(view, page) or date)) for page in pages])
+    add_missing_rows(index, view, view.pages(), date)
     return str(index)
+
+
+def add_missing_rows(index: Index, view: WikiView, pages: Iterable[PageInfo], date: str) -> None:
+    """Each with its page's own date, or else `date`."""
+    listed = filter(_has_row, pages)
+    _add(index, [(page, _row(view, page, _date_of(view, page) or date)) for page in listed])
 
 
 def update_index(index: Index, draft: Draft, touched: Sequence[PageInfo], date: str) -> None:
@@ -43,7 +49,7 @@ def update_index(index: Index, draft: Draft, touched: Sequence[PageInfo], date: 
     additions = []
     for page in filter(_has_row, touched):
         row, old = _row(draft, page, date), index.row(page.slug)
-        if old is not None and not _is_ours(draft, page, old.text, date):
+        if old is not None and not _is_ours(draft, page, old.text):
             row = redated(old.text, date)
         if old is None or (old.heading == STUBS and page.status != STUB):
             index.remove(page.slug)
@@ -78,12 +84,16 @@ def _add(index: Index, rows: Iterable[tuple[PageInfo, str]]) -> None:
         index.add(heading, grouped)
 
 
-def _is_ours(draft: Draft, page: PageInfo, row: str, date: str) -> bool:
-    original = Page.of(draft.original(page.path) or "").info(page.path)
+def is_generated(view: WikiView, page: PageInfo, row: str) -> bool:
+    """Whether it is a row as memex would write it for the page as `view` has it."""
     description = description_of(row)
     if _PLAIN_FACT.fullmatch(description):
-        return redated(row, date) == render_row(original, description, date)
-    return redated(row, date) == _row(draft.base, original, date)
+        return redated(row, _ANY_DAY) == render_row(page, description, _ANY_DAY)
+    return redated(row, _ANY_DAY) == _row(view, page, _ANY_DAY)
+
+
+def _is_ours(draft: Draft, page: PageInfo, row: str) -> bool:
+    return is_generated(draft.base, Page.of(draft.original(page.path) or "").info(page.path), row)
 
 
 def _date_of(view: WikiView, page: PageInfo) -> str | None:

@@ -15,6 +15,7 @@ _WORDS = (
 _PLAIN_LINE = re.compile(
     rf"(?:(?P<heading>#{{1,6}} [^\r\n]*+)|(?P<mark>|- |  - |> )(?P<words>{_WORDS})|)(?:\r?\n|\Z)"
 )
+_PLAIN_FENCE = re.compile(r"```[\w+#-]*\r?\n(?:(?! {0,3}```)[^\r\n]*+\r?\n)*+```(?:\r?\n|\Z)")
 
 
 class Span(NamedTuple):
@@ -40,7 +41,12 @@ def plain_block_spans(markdown: str) -> BlockSpans | None:
     while position < len(markdown):
         line = _PLAIN_LINE.match(markdown, position)
         if line is None:
-            return None
+            fence = _PLAIN_FENCE.match(markdown, position)
+            if fence is None:
+                return None
+            spans.code.append(Span(*fence.span()))
+            position, open_mark = fence.end(), None
+            continue
         span, mark = Span(*line.span()), line["mark"]
         if open_mark is not None and (mark == "" or mark == open_mark == "> "):
             spans.inline[-1] = spans.paragraphs[-1] = Span(spans.paragraphs[-1].start, span.end)

@@ -1,14 +1,23 @@
 """Contradiction callouts."""
 
 import re
+from typing import NamedTuple
 
+from memex.markup.blocks import Span
 from memex.markup.claims import quoted
 from memex.markup.pages import Page
-from memex.markup.refs import Ref, visible_text
+from memex.markup.refs import Ref, find_links, visible_text
 from memex.markup.splice import insert_lines
 from memex.text import comparable
 
 CLOSING = "Needs human resolution."
+OPEN_CALLOUT = re.compile(r"^[ \t>*+-]*>[ \t]*\[!(?i:WARNING)\][+-]?(?P<title>.*)", re.MULTILINE)
+_UNEDITED = re.compile(
+    r"^> \[!WARNING\] Contradiction with \[REF:mx-\w+:(?P<other>[^\s\]]+)\] ?\n"
+    r'> (?:This page|This source|\[REF:[^\]\n]+\]) claims "(?P<a>[^"\n]*)", but \[REF:[^\]\n]+\]'
+    rf' states "(?P<b>[^"\n]*)"\. {re.escape(CLOSING)} ?(?:\n(?!>)|\Z)',
+    re.MULTILINE,
+)
 _CALLOUT_BODY = re.compile(rf"^>.*{re.escape(CLOSING)}", re.MULTILINE)
 # Lines that carry on the paragraph or list item above them.
 _REST_OF_BLOCK = re.compile(r"(?:(?![-*+#] |#|\d+[.)] ) *\S.*(?:\n|\Z))*")
@@ -19,6 +28,26 @@ def callout(speaker: str, claims: str, other: Ref, states: str) -> list[str]:
     return [
         f"> [!WARNING] Contradiction with {Ref(other.kind, other.slug)}",
         f"> {speaker} claims {quoted(claims)}, but {other} states {quoted(states)}. {CLOSING}",
+    ]
+
+
+class Callout(NamedTuple):
+    span: Span
+    other: str  # The slug in its title.
+    slugs: frozenset[str]
+    words: frozenset[str]  # The two statements, as plain text.
+
+
+def find_callouts(page: Page) -> list[Callout]:
+    """Those that are still open and as memex wrote them."""
+    return [
+        Callout(
+            Span(*match.span()),
+            match["other"],
+            frozenset(link.slug for link in find_links(match[0])),
+            frozenset(visible_text(page.text[slice(*match.span(side))]) for side in ("a", "b")),
+        )
+        for match in _UNEDITED.finditer(page.live)
     ]
 
 

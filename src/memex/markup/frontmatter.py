@@ -1,17 +1,15 @@
 """YAML frontmatter: read as strings, and edited by splicing, so that nothing else in it moves."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
-from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING
 
-import yaml
+from memex.markup.yaml_values import Item, Parsed, Value, composed, guess, read_yaml
 
-Item: TypeAlias = str | Mapping[str, str]
-Value: TypeAlias = str | Sequence[Item]
+if TYPE_CHECKING:
+    import yaml
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FENCED = re.compile(
     r"\ufeff?[\r\n]{0,4}---[ \t]*(\r\n|\n|\r)(|.*?(?:\n|\r(?!\n)))"
     r"(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|\Z)",
@@ -20,9 +18,6 @@ _FENCED = re.compile(
 # A static site's frontmatter, which is read but never edited.
 _TOML = re.compile(r"\ufeff?\+\+\+(\r?\n)(.*?\n)\+\+\+(?:\r?\n|\Z)", re.DOTALL)
 _TOML_KEY_LINE = re.compile(r"^([\w-]+) *= *([^\r\n]*)", re.MULTILINE)
-_KEY_LINE = re.compile(r"^([\w-]+):(?:[ \t]+([^\r\n]*))?\r?$", re.MULTILINE)
-_LONGEST_CACHED = 5_000
-_MAX_BRACKETS = 2_000  # libyaml recurses without a limit.
 _BARE = re.compile(r"[^\W\d_][\w ./+'’()-]*(?<! )|https?://[\w./%~+=&?:@-]*[\w/=]")
 _BARE_IN_LIST = re.compile(r"[^:?]*")
 _NOT_A_STRING = re.compile(r"y|n|yes|no|on|off|true|false|null", re.IGNORECASE)
@@ -37,18 +32,33 @@ class Frontmatter:
 
     def __init__(self, document: str) -> None:
         self._document = document
-        self._nodes: dict[str, yaml.Node] = {}
-        self._values: dict[str, Value] = {}
-        self._is_editable = True
         self.end = 1 if document.startswith("\ufeff") else 0
         self._fence = _FENCED.match(document)
-        if self._fence and self._parse(self._fence[2]):
+        parsed = read_yaml(self._fence[2]) if self._fence else Parsed({}, False)
+        self.fault: tuple[int, str] | None = None  # A line of the document, and what is wrong.
+        if self._fence and parsed.fault:
+            first_line = document.count("\n", 0, self._fence.start(2)) + 1
+            self.fault = first_line + parsed.fault[0], parsed.fault[1]
+        if self._fence and parsed.is_frontmatter:
             self.end = self._fence.end()
         elif toml := _TOML.match(document):
-            self.end, self._fence, self._is_editable = toml.end(), toml, False
-            self._values = {key: _guess(value) for key, value in _TOML_KEY_LINE.findall(toml[2])}
+            values = {key: guess(value) for key, value in _TOML_KEY_LINE.findall(toml[2])}
+            self.end, self._fence, parsed = toml.end(), toml, Parsed(values, True, None, False)
         else:
-            self._fence = None
+            self._fence, parsed = None, Parsed({}, False)
+        self._values, self._is_editable = parsed.values, parsed.is_editable
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self._values)
+
+    @property
+    def source(self) -> str:
+        """What stands between the fences."""
+        return self._fence[2] if self._fence else ""
+
+    def line(self, key: str) -> int:
+        return self._document.count("\n", 0, self._document.find(f"\n{key}", 0, self.end) + 1) + 1
 
     def text(self, key: str) -> str:
         value = self._values.get(key, "")
@@ -65,10 +75,14 @@ class Frontmatter:
 
     def with_value(self, key: str, value: str) -> str:
         """The document with `key` set, in the quotes that it had."""
-        node = self._nodes.get(key)
-        if node is None:
+        if key not in self._values:
             return self._with_key(key, value)
-        if self.text(key) == value or not isinstance(node, yaml.ScalarNode):
+        if self.text(key) == value:
+            return self._document
+        import yaml
+
+        node = self._node(key)
+        if not isinstance(node, yaml.ScalarNode):
             return self._document
         written = _scalar(value)
         if node.style in ("'", '"') and written == value and "'" not in value:
@@ -78,7 +92,9 @@ class Frontmatter:
 
     def with_item(self, key: str, item: Item) -> str:
         """The document with one more item in the list under `key`."""
-        node = self._nodes.get(key)
+        import yaml
+
+        node = self._node(key)
         if node is None:
             return self._with_key(key, [item])
         written = _item(item)
@@ -86,7 +102,7 @@ class Frontmatter:
         if isinstance(node, yaml.ScalarNode):
             if not node.value and not node.style:
                 return self._spliced(key, end, end, f" [{written}]")
-            return self._spliced(key, start, end, f"[{self._source()[start:end]}, {written}]")
+            return self._spliced(key, start, end, f"[{self.source[start:end]}, {written}]")
         if not isinstance(node, yaml.SequenceNode):
             return self._document
         if not node.value:
@@ -94,21 +110,25 @@ class Frontmatter:
         last = node.value[-1].end_mark.index
         if node.flow_style:
             return self._spliced(key, last, last, f", {written}")
-        source = self._source()
+        source = self.source
         line_end = source.find("\n", last - 1) + 1 or len(source)
         row = f"{' ' * node.start_mark.column}- {written}{self._line_end()}"
         return self._spliced(key, line_end, line_end, row)
 
-    def _parse(self, source: str) -> bool:
-        """Read the keys, and tell whether the fence holds frontmatter rather than prose."""
-        parsed = (
-            _composed(source) if len(source) < _LONGEST_CACHED else _composed.__wrapped__(source)
-        )
-        self._nodes, self._values, self._is_editable, is_frontmatter = parsed
-        return is_frontmatter
+    def with_lines(self, lines: str) -> str:
+        """The document with more entries or comments, if the frontmatter is still sound then."""
+        if self._fence is None:
+            fence = f"---\n{lines}---\n".replace("\n", self._line_end())
+            edited = self._document[: self.end] + fence + self._document[self.end :]
+        else:
+            end = self._fence.end(2)
+            edited = (
+                self._document[:end] + lines.replace("\n", self._line_end()) + self._document[end:]
+            )
+        return self._document if Frontmatter(edited).fault or not self._is_editable else edited
 
-    def _source(self) -> str:
-        return self._fence[2] if self._fence else ""
+    def _node(self, key: str) -> "yaml.Node | None":
+        return composed(self.source)[1].get(key) if self._is_editable else None
 
     def _line_end(self) -> str:
         if self._fence:
@@ -119,7 +139,7 @@ class Frontmatter:
         if self._fence is None:
             fence = render({key: value}).replace("\n", self._line_end())
             return self._document[: self.end] + fence + self._document[self.end :]
-        end = len(self._source())
+        end = len(self.source)
         return self._spliced(key, end, end, _entry(key, value) + self._line_end())
 
     def _spliced(self, key: str, start: int, end: int, replacement: str) -> str:
@@ -131,29 +151,6 @@ class Frontmatter:
         result = Frontmatter(edited)
         is_sound = result._is_editable and result._values | {key: ""} == self._values | {key: ""}
         return edited if is_sound else self._document
-
-
-class _Parsed(NamedTuple):
-    nodes: dict[str, yaml.Node]
-    values: dict[str, Value]
-    is_valid: bool
-    is_frontmatter: bool
-
-
-@lru_cache(maxsize=256)  # A page is read again after each splice.
-def _composed(source: str) -> _Parsed:
-    try:
-        if source.count("[") + source.count("{") + source.count("- ") > _MAX_BRACKETS:
-            raise yaml.YAMLError
-        root = yaml.compose(source, Loader=_LOADER)
-    except (yaml.YAMLError, UnicodeError, RecursionError):
-        # One slip, such as a colon in a title, should not hide a page's type and names.
-        values = {key: _guess(value) for key, value in _KEY_LINE.findall(source)}
-        return _Parsed({}, values, False, bool(values))
-    if not isinstance(root, yaml.MappingNode):
-        return _Parsed({}, {}, True, root is None)
-    nodes = {key.value: node for key, node in root.value if isinstance(key, yaml.ScalarNode)}
-    return _Parsed(nodes, {key: _value(node) for key, node in nodes.items()}, True, True)
 
 
 def render(fields: Mapping[str, Value | None]) -> str:
@@ -197,23 +194,3 @@ def _quoted(value: str) -> str:
         return "\\" + match[0] if match[0] in '"\\' else f"\\u{ord(match[0]):04x}"
 
     return '"' + _NEEDS_ESCAPE.sub(escaped, value.encode(errors="replace").decode()) + '"'
-
-
-def _value(node: yaml.Node) -> Value:
-    if isinstance(node, yaml.ScalarNode):
-        return str(node.value)
-    items: list[Item] = []
-    for child in node.value if isinstance(node, yaml.SequenceNode) else [node]:
-        if isinstance(child, yaml.ScalarNode):
-            items.append(child.value)
-        elif isinstance(child, yaml.MappingNode):
-            pairs = ((key.value, value.value) for key, value in child.value)
-            items.append({k: v for k, v in pairs if isinstance(k, str) and isinstance(v, str)})
-    return items
-
-
-def _guess(value: str) -> Value:
-    value = value.partition(" #")[0].strip()
-    if value.startswith("["):
-        return [item.strip(" \"'") for item in value.strip("[]").split(",")]
-    return value.strip("\"'")

@@ -56,6 +56,10 @@ def redated(row: str, date: str) -> str:
     return _ROW_DATE.sub(f"({date})", row)
 
 
+def row_date(row: str) -> str:
+    return found[0] if (found := _ROW_DATE.search(row)) else ""
+
+
 def listed_slugs(live_line: str) -> list[str]:
     """The pages that a line links to. An older index may do so with Markdown links."""
     slugs = [link.slug for link in find_links(live_line)]
@@ -68,6 +72,15 @@ def listed_slugs(live_line: str) -> list[str]:
 class Row:
     text: str
     heading: str
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is a row of a list, and not a sentence or a table's."""
+        return _BULLET.match(self.text) is not None
+
+    @property
+    def slugs(self) -> list[str]:
+        return listed_slugs(self.text)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -118,6 +131,14 @@ class Index:
             return Row(section.lines[number].rstrip("\r\n"), section.title)
         return None
 
+    def rows(self, slug: str) -> list[Row]:
+        """Every line whose first link is to this page."""
+        places = ((section, section.live.index(line)) for section, line in self._rows.get(slug, ()))
+        return [Row(section.lines[i].rstrip("\r\n"), section.title) for section, i in places]
+
+    def repeated(self) -> list[str]:
+        return [slug for slug, rows in self._rows.items() if slug and len(rows) > 1]
+
     def replace(self, slug: str, row: str) -> None:
         if place := self._find(slug):
             section, number = place
@@ -125,10 +146,35 @@ class Index:
             self._splice(section, number, number + 1, [row])
             section.lines[number] = row + old[len(old.rstrip("\r\n")) :]
 
-    def remove(self, slug: str) -> None:
-        if place := self._find(slug):
+    def remove(self, slug: str, row: Row | None = None) -> None:
+        """Take out the page's row, or this one among several."""
+        place = self._find(slug)
+        if row:
+            section, line = self._rows[slug][self.rows(slug).index(row)]
+            place = section, section.live.index(line)
+        if place:
             section, number = place
             self._splice(section, number, number + 1, [])
+
+    def drop_repeated_headings(self) -> list[str]:
+        """Undo what a union merge doubles: `Last updated`, and headings. Says what it dropped."""
+        head, dropped = self._sections[0], []
+        dated = [number for number, line in enumerate(head.live) if _LAST_UPDATED.match(line)]
+        for number in reversed(dated[1:]):
+            self._splice(head, number, number + 1, [])
+            dropped.append("its date")
+        firsts: dict[str, _Section] = {}
+        for section in self._sections[1:]:
+            first = firsts.setdefault(section.live[0].strip(), section)
+            rows = {_first_slug(line): line for line in section.lines[1:] if line.strip()}
+            is_plain = len(rows) == sum(bool(line.strip()) for line in section.lines[1:])
+            is_plain &= all(slug and line[:2] == "- " for slug, line in rows.items())
+            if first is not section and is_plain and section.live[0].startswith("## "):
+                self._splice(section, 0, len(section.lines), [])
+                self._sections.remove(section)
+                self.add(first.title, {str(s): line.rstrip("\r\n") for s, line in rows.items()})
+                dropped.append(f"the heading {first.title}")
+        return dropped
 
     def add(self, heading: str, rows: dict[str, str]) -> None:
         """Add rows, given by slug, in alphabetical order as far as the section has one."""

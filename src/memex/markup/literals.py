@@ -8,7 +8,7 @@ from memex.markup.blocks import Span, block_spans
 
 BLANK = "\x00"
 
-_MAY_HOLD_CODE = re.compile(r"(?<!\\)`|\\\\`|~~~|    |\t")
+_UNESCAPED_TICK = re.compile(r"`(?:(?<!\\`)|(?<=\\\\`))")
 _OPENER = re.compile(r"\\[\\`<]|`+|<!--")
 _BACKTICKS = re.compile(r"`+")
 
@@ -34,7 +34,7 @@ def blank_out(text: str, spans: Iterable[Span]) -> str:
 def without_literals(markdown: str) -> str:
     """The text, offsets kept, with code and comments blanked out and LF line ends."""
     text = plain_line_ends(markdown)
-    if any(sign in text for sign in ("`", "~~~", "    ", "\t")) and _MAY_HOLD_CODE.search(markdown):
+    if "~~~" in text or "    " in text or "\t" in text or _UNESCAPED_TICK.search(text):
         blocks = block_spans(markdown)
         text = blank_out(text, blocks.code)
         return blank_out(text, _inline_literals(text, blocks.inline))

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from memex.markup.escape import escape
 from memex.markup.passages import plain_text
 from memex.model.results import LogEntry
+from memex.text import split_lines
 
 NEW_LOG = """# Memex Activity Log
 
@@ -25,6 +27,23 @@ def with_entries(log: str, entries: Iterable[tuple[LogEntry, str]]) -> str:
         for entry, details in entries
     )
     return log + (gap + added).replace("\n", line_end) if added else log
+
+
+class LoggedLines(NamedTuple):
+    heading: str
+    details: tuple[str, ...]
+    line: int
+
+
+def logged_lines(log: str) -> list[LoggedLines]:
+    """The entries as they are written, without blank lines or the spaces that end a line."""
+    entries: list[LoggedLines] = []
+    for number, line in enumerate(map(str.rstrip, split_lines(log)), 1):
+        if line.startswith("## "):
+            entries.append(LoggedLines(line, (), number))
+        elif line and entries:
+            entries[-1] = entries[-1]._replace(details=(*entries[-1].details, line))
+    return entries
 
 
 def last_entries(log: str, count: int) -> list[LogEntry]:

@@ -1,13 +1,14 @@
 """The parts of a page, and where each stands in its text."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from memex.markup.blocks import Span
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.literals import BLANK, blank_out, plain_line_ends, without_literals
-from memex.markup.refs import ANCHOR, Link, find_links, link_name, visible_text
+from memex.markup.refs import ANCHOR, ANY_ANCHOR, Link, find_links, link_name, visible_text
 from memex.model import layout
 from memex.model.page import PageInfo, PageKind
 from memex.text import one_line
@@ -29,14 +30,14 @@ _UNDERLINED = (
 _HEADING = re.compile(f"(?:{_HASHED}|{_UNDERLINED})\n?", re.MULTILINE)
 _HASHED_HEADING = re.compile(f"{_HASHED}\n?", re.MULTILINE)
 _HIDDEN_BLOCK = re.compile(r"^%% *\n(?:(?!%%).*\n)*+%%", re.MULTILINE)  # Obsidian's comment.
-_ANY_ANCHOR = re.compile(r"\[ANC:[^\[\]]*\]")
 _ANCHOR_BELOW = re.compile(r"(?:[ \t]*\n)?[ \t]*\[ANC:[^\[\]\n]*\][ \t]*(?:\n|\Z)")
+_FOOTNOTE = re.compile(r"^\[\^[^\]]+\]:", re.MULTILINE)
 _SOURCE_ROW = r"- \[REF:mx-source:[^\[\]\n\x00]*+\] ?"
 _SOURCE_ROWS = re.compile(
     rf"\n{_SOURCE_ROW}(?P<middle>(?:\n{_SOURCE_ROW}(?=\n{_SOURCE_ROW}\n)){{20,}}+)"
 )
 _SHORTEST_HUB = 10_000  # Characters.
-_KINDS = {**{kind.value: kind for kind in PageKind}, "source-summary": PageKind.SOURCE}
+KINDS = {**{kind.value: kind for kind in PageKind}, "source-summary": PageKind.SOURCE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class Heading:
 
     @property
     def title(self) -> str:
-        return visible_text(re.sub(r" #+$", "", one_line(_ANY_ANCHOR.sub("", self.markdown))))
+        return visible_text(re.sub(r" #+$", "", one_line(ANY_ANCHOR.sub("", self.markdown))))
 
 
 class Page:
@@ -150,11 +151,30 @@ class Page:
         heading = self.heading(title)
         return self._until_next_heading(heading.end) if heading else None
 
+    def rows_of(self, title: str) -> Span | None:
+        """The same without the page's footnotes, which stand in its last section."""
+        section = self.section(title)
+        return section and Span(section.start, self.first_footnote(section))
+
+    def first_footnote(self, span: Span) -> int:
+        found = _FOOTNOTE.search(self.live, *span) if "[^" in self.live else None
+        return found.start() if found else span.end
+
+    def line(self, offset: int) -> int:
+        """Counted from 1."""
+        if len(self.text) < _SHORTEST_HUB:
+            return self.live.count("\n", 0, offset) + 1
+        return bisect_right(self._line_starts, offset)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(line_end.end() for line_end in re.finditer("\n", self.live))]
+
     def links_in(self, span: Span | None) -> set[str]:
         return {link.slug for link in self.links if span and span.start <= link.start < span.end}
 
     def info(self, path: str) -> PageInfo:
-        slug, kind = layout.stem(path), self._kind(path)
+        slug, kind = layout.stem(path), self.kind(path)
         cited = [link.slug for link in self.links if link.kind is PageKind.SOURCE]
         if any(link.kind is None for link in self.links):
             cited += sorted(self.links_in(self.section(SOURCES)))
@@ -170,8 +190,8 @@ class Page:
             sources=(link_name(slug),) if kind is PageKind.SOURCE else tuple(dict.fromkeys(cited)),
         )
 
-    def _kind(self, path: str) -> PageKind:
-        declared = _KINDS.get(self.front.text("type").lower())
+    def kind(self, path: str) -> PageKind:
+        declared = KINDS.get(self.front.text("type").lower())
         if declared:
             return declared
         if anchor := ANCHOR.search(self.live):

@@ -108,6 +108,8 @@ def _blocks(markdown: str) -> Iterator[Block]:
 
 
 def _tidy(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text
     return _SPACE.sub(" ", printable(_SPACE.sub(" ", text)))
 
 

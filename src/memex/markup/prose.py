@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from memex.markup.blocks import Span, block_spans
 from memex.markup.callouts import CLOSING
 from memex.markup.claims import BARE_ROW, GROUP_HEAD
+from memex.markup.links import LINE_PREFIX, TABLE_RULE
 from memex.markup.literals import BLANK, blank_out
 from memex.markup.pages import Page
 from memex.markup.passages import inline_parser
@@ -39,9 +40,7 @@ _SET_APART = re.compile(
     r"|%%(?:[^%]|%(?!%))*+%%|<%(?:[^%]|%(?!>)){0,5000}+%>",
     re.MULTILINE,
 )
-_TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
 _BRACKET = re.compile(r"\]\(|[\[\]()]")
-_LINE_PREFIX = re.compile(r"(?:[\s>*+-]|\d+[.)])*")
 # After these a line cannot be a link definition, which takes one word and a quoted title.
 _SEVERAL_WORDS = re.compile(r": +[^\s<]\S* +\w+ +\w")
 _EMPHASIS = ("*", "_", "~")
@@ -59,7 +58,7 @@ def prose(page: Page) -> str:
     for span in block_spans(page.text[start:]).paragraphs:
         first, last = start + span.start, start + span.end
         # The bar in a REF could turn a near-table into a real one.
-        if not (BARE_ROW.fullmatch(live, first, last - 1) or _TABLE_RULE.search(live[first:last])):
+        if not (BARE_ROW.fullmatch(live, first, last - 1) or TABLE_RULE.search(live[first:last])):
             gaps.append(Span(done, first))
             inside += _marked_up(live[first:last], first)
             done = last
@@ -79,7 +78,7 @@ def can_become_ref(page: Page, words: Span) -> bool:
         return False
     if after.startswith(":") and not _SEVERAL_WORDS.match(text, end):
         line_start = page.live.rfind("\n", 0, start) + 1
-        if _LINE_PREFIX.fullmatch(text, max(line_start, page.front.end), start):
+        if LINE_PREFIX.fullmatch(text, max(line_start, page.front.end), start):
             return False
     if re.search(r"[\w\]][*~]+\Z", before) or re.match(r"[*~]+[\w\[]", after):
         return False  # Emphasis inside a word.

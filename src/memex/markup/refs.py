@@ -15,8 +15,10 @@ _DISPLAY = r"[^\[\]\r\n]*+(?:\[(?!REF:)[^\[\]\r\n]*+)*+"
 REF = re.compile(rf"\[REF:{_TARGET}(?: ?\\?\|(?P<display>{_DISPLAY}))?\]")
 ANCHOR = re.compile(rf"\[ANC:{_TARGET}\]")
 WIKILINK = re.compile(r"(?<![!\\])\[\[(?!REF:)([^\[\]|#\n\x00]+)(?:[#|][^\[\]\n]*)?\]\](?!\()")
+_SLUG = re.compile(SLUG)
 _KINDS = {kind.value: kind for kind in PageKind}
-_MEANT_AS_REF = re.compile(r"\[REF:|(?<!\\)\[ ?(?i:ref) ?:? ?mx-")
+ANY_ANCHOR = re.compile(r"\[ANC:[^\[\]\n]*\]")
+_MALFORMED = re.compile(rf"\[(?!{REF.pattern[2:]})(?:REF:|(?<!\\\[) ?(?i:ref) ?:? ?mx-)")
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|csv|docx)$", re.IGNORECASE)
 
 
@@ -52,7 +54,7 @@ def anchor(kind: PageKind, slug: str) -> str:
 
 def link_name(name: str) -> str:
     """The slug by which a file's stem and a wikilink to it find each other."""
-    return name if re.fullmatch(SLUG, name) else slugify(name)
+    return name if _SLUG.fullmatch(name) else slugify(name)
 
 
 def find_links(text: str) -> list[Link]:
@@ -69,11 +71,12 @@ def find_links(text: str) -> list[Link]:
 
 def find_malformed(text: str) -> Iterator[int]:
     """The offsets of what sets out as a REF and is none."""
-    for opening in _MEANT_AS_REF.finditer(text):
-        if not REF.match(text, opening.start()):
-            yield opening.start()
+    return (opening.start() for opening in _MALFORMED.finditer(text))
 
 
 def visible_text(markdown: str) -> str:
     """One line of a page as its reader sees it."""
-    return plain_text(REF.sub(lambda ref: (ref["display"] or ref["slug"]).strip(), markdown))
+    if "[" in markdown:
+        markdown = REF.sub(lambda ref: (ref["display"] or ref["slug"]).strip(), markdown)
+        markdown = WIKILINK.sub(lambda link: link[0][2:-2].rpartition("|")[2], markdown)
+    return plain_text(markdown)

@@ -28,7 +28,11 @@ def numbered_slugs(title: str, suffix: str = "") -> Iterator[str]:
 
 def free_slug(title: str, suffix: str, is_taken: Callable[[str], bool]) -> str:
     slugs = numbered_slugs(title, suffix)
-    return next(slug for slug in slugs if not _RESERVED.fullmatch(slug) and not is_taken(slug))
+    return next(slug for slug in slugs if not is_reserved(slug) and not is_taken(slug))
+
+
+def is_reserved(slug: str) -> bool:
+    return _RESERVED.fullmatch(slug) is not None
 
 
 def _cut(slug: str, length: int) -> str:

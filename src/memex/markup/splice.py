@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from memex.markup.blocks import Span
-from memex.markup.pages import SECTION_ORDER, Page
+from memex.markup.pages import GAPS, SECTION_ORDER, Page
 from memex.markup.refs import Ref
 
 _LIST_LINE = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
-_FOOTNOTE = re.compile(r"^\[\^[^\]]+\]:", re.MULTILINE)
 _RULE = re.compile(r"^(?:-{3,}|\*{3,})[ \t]*$", re.MULTILINE)
+_MAY_BE_LEFT_OUT = tuple(title for title in SECTION_ORDER if title != GAPS)
 
 
 def add_rows(text: str, title: str, rows: Sequence[str]) -> str:
@@ -29,30 +29,24 @@ def add_rows(text: str, title: str, rows: Sequence[str]) -> str:
 def add_ref_rows(text: str, title: str, refs: Sequence[Ref]) -> str:
     """List pages in a section, but for those that it links to already."""
     page = Page.of(text)
-    section = page.section(title)
-    # The page's footnotes stand in its last section, and their REFs are no rows of it.
-    listed = page.links_in(section and Span(section.start, _first_footnote(page, section)))
+    listed = page.links_in(page.rows_of(title))
     return add_rows(text, title, [f"- {ref}" for ref in refs if ref.slug not in listed])
 
 
-def _first_footnote(page: Page, span: Span) -> int:
-    found = _FOOTNOTE.search(page.live, span.start, span.end)
-    return found.start() if found else span.end
-
-
-def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
+def add_section(text: str, title: str, rows: Sequence[str] = (), *, level: int = 2) -> str:
+    """In its usual place. A section of the owner's goes last."""
     page = Page.of(text)
-    later = (page.heading(name) for name in SECTION_ORDER[SECTION_ORDER.index(title) + 1 :])
+    following = SECTION_ORDER[SECTION_ORDER.index(title) + 1 :] if title in SECTION_ORDER else ()
     last = page.headings[-1].end if page.headings else page.front.end
     end = end_of_content(page, Span(min(last, page.end), page.end))
-    position = min((heading.start for heading in later if heading), default=end)
-    return insert_lines(page, position, [f"## {title}", *rows], set_apart=True)
+    position = min((h.start for h in map(page.heading, following) if h), default=end)
+    return insert_lines(page, position, [f"{'#' * level} {title}", *rows], set_apart=True)
 
 
 def end_of_content(page: Page, span: Span) -> int:
     """The start of the line after a span's text, before blank lines, footnotes or a footer."""
     footer = _RULE.search(page.live, span.start, span.end)
-    position = min(footer.start() if footer else span.end, _first_footnote(page, span))
+    position = min(footer.start() if footer else span.end, page.first_footnote(span))
     while position > span.start:
         line_start = max(page.live.rfind("\n", span.start, position - 1) + 1, span.start)
         if page.live[line_start:position].strip():
@@ -90,7 +84,7 @@ def remove_lines(page: Page, spans: Iterable[Span]) -> str:
     return text
 
 
-def drop_emptied(before: str, after: str, titles: Iterable[str]) -> str:
+def drop_emptied(before: str, after: str, titles: Iterable[str] = _MAY_BE_LEFT_OUT) -> str:
     """Remove the headings of the sections that held something before and hold nothing now."""
     for title in titles:
         old, page = Page.of(before), Page.of(after)

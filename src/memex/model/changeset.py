@@ -1,6 +1,6 @@
 """Everything that one operation does to a memex."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from memex.model import layout
 from memex.text import split_lines
@@ -17,7 +17,9 @@ class Edit:
 
     def following(self, earlier: "Edit | None") -> "Edit":
         """The two as one edit."""
-        return replace(self, before=earlier.before) if earlier else self
+        if earlier is None:
+            return self
+        return Edit(self.path, earlier.before, self.after, self.encoding or earlier.encoding)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,6 +12,7 @@ ANSWERS = "pages/answers"
 RAW = "raw"
 ARTICLES = "raw/articles"
 ATTACHMENTS = "raw/attachments"
+REPORTS = "outputs/reports"
 OTHER_PARTS = ("memory", "outputs")
 STATE = ".memex"
 
@@ -28,6 +29,10 @@ def is_page(path: str) -> bool:
 
 def is_raw(path: str) -> bool:
     return path.startswith(f"{ARTICLES}/") and path.endswith(".md")
+
+
+def is_under_raw(path: str) -> bool:
+    return path.startswith(f"{RAW}/") and ".." not in path.replace("\\", "/").split("/")
 
 
 def stem(path: str) -> str:

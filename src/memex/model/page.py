@@ -8,6 +8,8 @@ SLUG = r"[a-z0-9][a-z0-9.-]*"
 STUB = "stub"
 ACTIVE = "active"
 GENERAL = "general"
+MERGED = "merged"  # The key that lists the titles of pages merged into this one.
+ENTITY_KEYS = ("date", "type", "status", "tags", "aliases", MERGED)
 
 
 class PageKind(StrEnum):

@@ -114,14 +114,24 @@ class Finding:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AuditResult:
+    passed: bool
     findings: tuple[Finding, ...]
     fixed: tuple[Finding, ...] = ()
     pages: int
+    report: str | None = None  # Its path.
     warnings: tuple[str, ...] = ()
+    diff: str | None = None
 
-    @property
-    def passed(self) -> bool:
-        return all(finding.severity is not Severity.ERROR for finding in self.findings)
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CurationResult:
+    """Of `rename`, `merge` and `remove`."""
+
+    created: tuple[str, ...] = ()
+    updated: tuple[str, ...] = ()
+    deleted: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    diff: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,6 +12,9 @@ class WikiView(Protocol):
     def read(self, path: str) -> str | None:
         """A file's text, or None if it is missing or cannot be read."""
 
+    def encoding(self, path: str) -> str:
+        """That in which a file is stored, so that it can be moved byte for byte."""
+
     def exists(self, path: str) -> bool: ...
 
     def is_writable(self, path: str) -> bool:

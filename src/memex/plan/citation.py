@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from memex.language.names import name_key
+from memex.language.names import is_named_in
 from memex.markup.claims import (
     add_footnotes,
     find_claims,
@@ -39,8 +39,7 @@ class Citation:
         return ", ".join(filter(None, parts)) or f"saved {self.saved}"
 
     def is_titled_for(self, names: Iterable[str]) -> bool:
-        title = " ".join(["", *name_key(self.source.title), ""])
-        return any(f" {' '.join(name_key(name))} " in title for name in names)
+        return is_named_in(self.source.title, names)
 
     def lines(self, claims: Iterable[Claim], *, cite: bool = True) -> tuple[list[str], list[str]]:
         """A line for each claim to stand alone on, and the footnotes that those lines need."""

@@ -9,7 +9,7 @@ from memex.markup.refs import link_name
 from memex.markup.slugs import free_slug
 from memex.model import layout
 from memex.model.digest import LOCAL, Entity
-from memex.model.page import PageInfo, PageKind
+from memex.model.page import MERGED, PageInfo, PageKind
 from memex.model.view import WikiView
 from memex.plan import entity_page
 from memex.plan.filing import Filing
@@ -17,7 +17,7 @@ from memex.plan.identity import find_page
 from memex.plan.tags import PLACES
 from memex.plan.variants import find_variant, namesakes
 from memex.wiki.draft import Draft
-from memex.wiki.keys import page_by_slug
+from memex.wiki.keys import page_by_slug, pages_named
 
 
 def subject_pages(draft: Draft, filing: Filing, domain: str) -> list[tuple[Entity, PageInfo]]:
@@ -26,7 +26,7 @@ def subject_pages(draft: Draft, filing: Filing, domain: str) -> list[tuple[Entit
         page = find_page(draft, entity, filing.evidence)
         if page and _is_another_kind(draft, page, entity, filing.digest.written_by):
             page = None
-        page = page or find_variant(draft, entity, domain, filing.named)
+        page = _survivor(draft, entity) or page or find_variant(draft, entity, domain, filing.named)
         if page is None and _may_have_page(
             draft, entity, filing.never_pages, filing.digest.written_by
         ):
@@ -48,6 +48,15 @@ def new_page(view: WikiView, kind: PageKind, title: str, tags: Sequence[str]) ->
     slug = free_slug(title, kind.value, is_taken)
     path = layout.page_path(slug)
     return PageInfo(path=path, slug=slug, kind=kind, title=title, tags=tuple(tags))
+
+
+def _survivor(view: WikiView, entity: Entity) -> PageInfo | None:
+    """The page that the owner merged this name into, whatever memex would make of the two."""
+    for page in pages_named(view, [entity.name]):
+        merged = Frontmatter(view.read(page.path) or "").items(MERGED) if page.aliases else ()
+        if page.is_entity and name_key(entity.name) in map(name_key, merged):
+            return page
+    return None
 
 
 def _is_another_kind(view: WikiView, page: PageInfo, entity: Entity, writer: str) -> bool:

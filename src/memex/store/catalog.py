@@ -6,32 +6,36 @@ import os
 import re
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from memex.language.names import searchable_forms
+from memex.markup.links import all_links
 from memex.markup.pages import Page
 from memex.model import layout
 from memex.model.changeset import Edit
 from memex.model.page import PageInfo, PageKind
 from memex.store import files, scan
-from memex.store.scan import Structure
+from memex.store.memo import SCHEMA as MEMO_SCHEMA
+from memex.store.memo import Memo
 from memex.text import UNSPACED, printable
 from memex.wiki.keys import page_keys, raw_file_keys
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 5
+VERSION = 6
 
 _SCHEMA = (
     """CREATE TABLE files (
-        id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, digest BLOB,
-        page TEXT, structure TEXT
+        id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, digest BLOB, page TEXT
     )""",
     "CREATE TABLE keys (key TEXT, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID",
     "CREATE INDEX keys_by_file ON keys (file)",
     "CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2')",
     "CREATE TABLE awaiting_words (file INTEGER PRIMARY KEY)",
+    MEMO_SCHEMA,
     f"PRAGMA user_version = {VERSION}",
 )
+_FEW_SLUGS = 50
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 
@@ -45,6 +49,7 @@ class Catalog:
     def __init__(self, root: Path, database: sqlite3.Connection) -> None:
         self._root = root
         self._database = database
+        self._is_synced = False
         self._staged: dict[str, str | None] = {}
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version == 0:
@@ -53,9 +58,25 @@ class Catalog:
         elif version != VERSION:
             raise OutdatedCatalogError
 
-    def refresh(self) -> None:
+    @cached_property
+    def stamps(self) -> dict[str, str]:
+        """Every page and raw file, and the index, with a stamp that changes when the file does."""
+        return scan.stamps(self._root)
+
+    def memo(self, topic: str) -> Memo:
+        return Memo(self._database, topic, self.stamps)
+
+    @property
+    def _synced(self) -> sqlite3.Connection:
+        """The tables catch up when first asked, since an audit needs none of them."""
+        if not self._is_synced:
+            self._is_synced = True
+            self._refresh()
+        return self._database
+
+    def _refresh(self) -> None:
         """Catch up with whatever people, agents and git have done to the files."""
-        on_disk = scan.stamps(self._root)
+        on_disk = {path: stamp for path, stamp in self.stamps.items() if path != layout.INDEX}
         doubtful = {}
         for path, stamp, digest in self._database.execute("SELECT path, stamp, digest FROM files"):
             if stamp != scan.UNSETTLED and on_disk.get(path) == stamp:
@@ -79,20 +100,30 @@ class Catalog:
         If they never do, the next refresh puts things right.
         """
         for edit in edits:
-            self._staged[edit.path] = edit.after
-            if layout.is_page(edit.path) or layout.is_raw(edit.path):
+            is_catalogued = layout.is_page(edit.path) or layout.is_raw(edit.path)
+            if is_catalogued:
                 self._forget(edit.path)
-                if edit.after is not None:
-                    self._add(edit.path, scan.UNSETTLED, edit.after)
+            self._staged[edit.path] = edit.after
+            self.stamps.pop(edit.path, None)
+            if is_catalogued and edit.after is not None:
+                self.stamps[edit.path] = scan.UNSETTLED
+                self._add(edit.path, scan.UNSETTLED, edit.after)
 
     def read(self, path: str) -> str | None:
         if path in self._staged:
             return self._staged[path]
+        data = self.read_bytes(path)
+        return None if data is None else files.decode(data)
+
+    def read_bytes(self, path: str) -> bytes | None:
+        """As it is on disk."""
         try:
-            data = files.read_bytes(self._root / path)
+            return files.read_bytes(f"{self._root}/{path}")
         except (OSError, ValueError):
             return None
-        return None if data is None else files.decode(data)
+
+    def encoding(self, path: str) -> str:
+        return files.encoding_of(self.read_bytes(path) or b"")
 
     def exists(self, path: str) -> bool:
         if path in self._staged:
@@ -104,7 +135,7 @@ class Catalog:
 
     def pages(self) -> Iterator[PageInfo]:
         query = "SELECT path, page FROM files WHERE page IS NOT NULL ORDER BY path"
-        return (_page_info(*row) for row in self._database.execute(query))
+        return (_page_info(*row) for row in self._synced.execute(query))
 
     def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
         return [_page_info(path, page) for path, page in self._filed_under(keys) if page]
@@ -114,7 +145,7 @@ class Catalog:
         query = """SELECT value FROM json_each(?) WHERE EXISTS (
             SELECT 1 FROM keys WHERE keys.key >= value AND keys.key < value || '!'
         )"""
-        return {key for (key,) in self._database.execute(query, [_as_json(keys)])}
+        return {key for (key,) in self._synced.execute(query, [_as_json(keys)])}
 
     def raw_files_under(self, keys: Collection[str]) -> list[str]:
         return [path for path, page in self._filed_under(keys) if not page]
@@ -127,44 +158,45 @@ class Catalog:
         rows = self._search(names, f"page IS NULL ORDER BY bm25(words), path LIMIT {limit:d}")
         return [path for path, _ in rows]
 
-    def structures(self) -> Iterator[tuple[PageInfo, Structure | None]]:
-        """Every page with its structure, which is None if the file could not be read."""
-        query = "SELECT path, page, structure FROM files WHERE page IS NOT NULL ORDER BY path"
-        for path, page, stored in self._database.execute(query):
-            yield _page_info(path, page), Structure(*json.loads(stored)) if stored else None
+    def linking_to(self, slugs: Collection[str]) -> Iterator[tuple[str, Page]]:
+        """The pages that link to any of these, in any form. It opens every page."""
+        for path in sorted(filter(layout.is_page, self.stamps)):
+            text = self.read(path) or ""
+            may_link = "[[" in text or "](" in text or len(slugs) > _FEW_SLUGS
+            if may_link or any(slug in text for slug in slugs):
+                page = Page(text)
+                if any(link.slug in slugs for link in all_links(page, path)):
+                    yield path, page
 
     def count_raw_files(self) -> int:
         query = "SELECT count(*) FROM files WHERE page IS NULL"
-        return int(self._database.execute(query).fetchone()[0])
+        return int(self._synced.execute(query).fetchone()[0])
 
     def _forget(self, path: str) -> None:
-        ids = self._database.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall()
+        ids = self._synced.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall()
         for table, column in (
             ("files", "id"), ("keys", "file"), ("words", "rowid"), ("awaiting_words", "file")
         ):  # fmt: skip
-            self._database.executemany(f"DELETE FROM {table} WHERE {column} = ?", ids)
+            self._synced.executemany(f"DELETE FROM {table} WHERE {column} = ?", ids)
 
     def _add(self, path: str, stamp: str, text: str | None) -> None:
-        stored_page = stored_structure = None
+        stored_page = None
         if layout.is_page(path):
             page = Page.of(text or "")
             info = page.info(path)
             keys = page_keys(info, page)
             fields = [info.kind, info.title, info.aliases, info.tags, info.status, info.sources]
             stored_page = json.dumps(fields)
-            if text is not None:
-                found = scan.structure(page)
-                stored_structure = json.dumps([getattr(found, name) for name in found.__slots__])
         else:
             keys = raw_file_keys(path, text or "")
         stamp, digest = (scan.UNSETTLED, None) if text is None else (stamp, _digest(text))
-        file = self._database.execute(
-            "INSERT INTO files (path, stamp, digest, page, structure) VALUES (?, ?, ?, ?, ?)",
-            (path, stamp, digest, stored_page, stored_structure),
+        file = self._synced.execute(
+            "INSERT INTO files (path, stamp, digest, page) VALUES (?, ?, ?, ?)",
+            (path, stamp, digest, stored_page),
         ).lastrowid
         rows = [(printable(key), file) for key in keys]
-        self._database.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
-        self._database.execute("INSERT INTO awaiting_words VALUES (?)", (file,))
+        self._synced.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
+        self._synced.execute("INSERT INTO awaiting_words VALUES (?)", (file,))
 
     def _search(self, names: Collection[str], which: str) -> list[tuple[str, str | None]]:
         # A name's words hold no quote marks, so each form is one phrase.
@@ -173,20 +205,20 @@ class Catalog:
             return []
         self._index_words()
         query = "SELECT path, page FROM words JOIN files ON id = words.rowid WHERE words MATCH ?"
-        return self._database.execute(f"{query} AND {which}", [phrases]).fetchall()
+        return self._synced.execute(f"{query} AND {which}", [phrases]).fetchall()
 
     def _index_words(self) -> None:
         """Done only when words are asked for, since it is the slow part and most never ask."""
         waiting = "SELECT id, path FROM files WHERE id IN (SELECT file FROM awaiting_words)"
-        rows = self._database.execute(waiting).fetchall()
+        rows = self._synced.execute(waiting).fetchall()
         texts = ((file, _searchable(self.read(path) or "")) for file, path in rows)
-        self._database.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", texts)
-        self._database.execute("DELETE FROM awaiting_words")
+        self._synced.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", texts)
+        self._synced.execute("DELETE FROM awaiting_words")
 
     def _filed_under(self, keys: Collection[str]) -> list[tuple[str, str | None]]:
         query = """SELECT DISTINCT path, page FROM keys JOIN files ON id = file
             WHERE keys.key IN (SELECT value FROM json_each(?)) ORDER BY path"""
-        return self._database.execute(query, [_as_json(keys)]).fetchall()
+        return self._synced.execute(query, [_as_json(keys)]).fetchall()
 
 
 def _as_json(keys: Collection[str]) -> str:

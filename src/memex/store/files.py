@@ -2,16 +2,22 @@
 
 import codecs
 import os
+import stat
 from pathlib import Path
 
 from memex.errors import StoreError
 
+_NONBLOCKING = getattr(os, "O_NONBLOCK", 0)
+_BINARY = getattr(os, "O_BINARY", 0)
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def decode(data: bytes) -> str:
     """Text that `encode` turns back into the same bytes. A byte-order mark stays in it."""
-    return data.decode(encoding_of(data), "surrogateescape")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode(encoding_of(data), "surrogateescape")
 
 
 def encode(text: str, encoding: str) -> bytes:
@@ -34,12 +40,25 @@ def encoding_of(data: bytes) -> str:
     return "utf-8"
 
 
-def read_bytes(path: Path) -> bytes | None:
+def read_bytes(path: Path | str) -> bytes | None:
     """None if there is no ordinary file there."""
     try:
-        return path.read_bytes() if path.is_file() else None
-    except FileNotFoundError:
+        # Without the first flag, opening a named pipe would wait for ever.
+        descriptor = os.open(path, _NONBLOCKING | _BINARY | os.O_RDONLY)
+    except OSError:
+        if os.path.isfile(path):
+            raise
         return None
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        data = os.read(descriptor, status.st_size + 1)
+        while len(data) != status.st_size and (more := os.read(descriptor, 1 << 24)):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
 
 
 def write_durably(path: Path, data: bytes) -> None:

@@ -1,17 +1,11 @@
-"""Finding the files of a memex, and reading from one what the catalog keeps."""
+"""Finding the files of a memex."""
 
 import os
 import time
-from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 
-from memex.markup.pages import GAPS, Page
-from memex.markup.refs import find_malformed
 from memex.model import layout
-from memex.text import one_line, shorten
 
 # File times tick coarsely, so a file this young could change again and keep its stamp.
 _SETTLING_NS = 50_000_000
@@ -19,18 +13,8 @@ _SETTLING_NS_IN_WHOLE_SECONDS = 2_000_000_000
 UNSETTLED = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Structure:
-    """What the audit needs of a page. Lines count from 1."""
-
-    links: list[tuple[int, str]]
-    malformed: list[tuple[int, str]]
-    has_gaps_section: bool
-    title_line: int
-
-
 def stamps(root: Path) -> dict[str, str]:
-    """Every page and raw file, with a stamp that changes whenever the file does."""
+    """Every page and raw file, and the index, with a stamp that changes whenever the file does."""
     now = time.time_ns()
     found = {}
     for folder in (layout.PAGES, layout.ARTICLES):
@@ -40,31 +24,12 @@ def stamps(root: Path) -> dict[str, str]:
             is_young = abs(now - changed) < settling
             stamp = f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
             found[path] = UNSETTLED if is_young else stamp
-    found.pop(layout.INDEX, None)
     return found
-
-
-def structure(page: Page) -> Structure:
-    line_ends = list(accumulate(len(line) + 1 for line in page.live.split("\n")))
-
-    def line(offset: int) -> int:
-        return bisect_right(line_ends, offset) + 1
-
-    def excerpt(offset: int) -> str:
-        words, bracket, _ = page.text[offset : offset + 200].partition("\n")[0].partition("]")
-        return shorten(one_line(words + bracket), 80)
-
-    return Structure(
-        links=[(line(link.start), link.slug) for link in page.links],
-        malformed=[(line(offset), excerpt(offset)) for offset in find_malformed(page.live)],
-        has_gaps_section=page.heading(GAPS) is not None,
-        title_line=line(page.h1.start) if page.h1 else 1,
-    )
 
 
 def _markdown_files(root: Path, folder: str) -> Iterator[tuple[str, os.stat_result]]:
     try:
-        entries = list(os.scandir(root / folder))
+        entries = list(os.scandir(f"{root}/{folder}"))
     except (FileNotFoundError, NotADirectoryError):
         return
     for entry in entries:

@@ -1,15 +1,18 @@
 """`memex.toml`: the little that a memex says about itself."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from memex.errors import SettingsError
 from memex.model import layout
+from memex.model.checks import CHECKS
 from memex.model.view import WikiView
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     never_pages: tuple[str, ...] = ()
+    audit_ignores: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Paths, by code.
 
 
 def read_settings(view: WikiView) -> Settings:
@@ -36,4 +39,34 @@ def read_settings(view: WikiView) -> Settings:
             "never-pages in memex.toml is not a list of names.",
             'Write it like this: never-pages = ["Reuters"]',
         )
-    return Settings(tuple(names))
+    return Settings(tuple(names), _audit_ignores(table.get("audit", {})))
+
+
+def with_never_pages(text: str, names: Sequence[str]) -> str:
+    """The settings with more names, and all else as it was written."""
+    import tomlkit
+
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    document = tomlkit.parse(text.removeprefix(mark))
+    key = "never_pages" if "never_pages" in document else "never-pages"
+    listed = document.setdefault(key, tomlkit.array())
+    listed.extend(name for name in dict.fromkeys(names) if name not in listed)
+    return mark + tomlkit.dumps(document)
+
+
+def _audit_ignores(audit: object) -> dict[str, list[str]]:
+    given = audit.get("ignore", {}) if isinstance(audit, dict) else None
+    if isinstance(given, list):
+        given = dict.fromkeys(map(str, given), "*")
+    hint = 'Under [audit.ignore], write lines such as: ORPHAN = ["pages/drafts/*"]'
+    if not isinstance(given, dict):
+        raise SettingsError("The audit's ignores in memex.toml are not a table.", hint)
+    ignores = {}
+    for code, paths in given.items():
+        patterns = [paths] if isinstance(paths, str) else paths
+        if code.upper() not in CHECKS:
+            raise SettingsError(f"memex.toml ignores {code!r}, which is no check.", hint)
+        if not isinstance(patterns, list) or not all(isinstance(each, str) for each in patterns):
+            raise SettingsError(f"In memex.toml, {code} is not given a list of paths.", hint)
+        ignores[code.upper()] = patterns
+    return ignores

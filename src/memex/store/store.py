@@ -144,7 +144,6 @@ class Store:
             database.execute("BEGIN")
             catalog = Catalog(self.root, database)
             read_settings(catalog)  # Refuses a newer format before anything is made of it.
-            catalog.refresh()
             answer = question(catalog)
             database.execute("COMMIT" if keep else "ROLLBACK")
             return answer

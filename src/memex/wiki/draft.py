@@ -87,6 +87,10 @@ class Draft:
     def read(self, path: str) -> str | None:
         return self._edits[path].after if path in self._edits else self.original(path)
 
+    def encoding(self, path: str) -> str:
+        edit = self._edits.get(path)
+        return edit.encoding if edit and edit.encoding else self.base.encoding(path)
+
     def exists(self, path: str) -> bool:
         if path in self._edits:
             return self._edits[path].after is not None

@@ -18,7 +18,7 @@ def raw_files_of(view: WikiView, page: PageInfo) -> list[str]:
     """
     front = Frontmatter(view.read(page.path) or "")
     if named := raw_paths(front):
-        return [path for path in named if _is_under_raw(path) and view.exists(path)]
+        return [path for path in named if layout.is_under_raw(path) and view.exists(path)]
     origin = front.text("source-url")
     by_address = view.raw_files_under([origin_key(origin)]) if is_web_url(origin) else []
     return (by_address or view.raw_files_under([slug_key(page.slug)]))[::-1]
@@ -42,7 +42,3 @@ def evidence_of(view: WikiView, slug: str) -> list[Evidence]:
     page = page_by_slug(view, slug)
     texts = (view.read(path) for path in (raw_files_of(view, page) if page else ()))
     return [Evidence(frontmatter.body(text)) for text in texts if text]
-
-
-def _is_under_raw(path: str) -> bool:
-    return path.startswith(f"{layout.RAW}/") and ".." not in path.replace("\\", "/").split("/")

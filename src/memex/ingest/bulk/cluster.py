@@ -1,12 +1,18 @@
 """An executor on a Dask cluster."""
 
+import threading
+import time
 from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 from memex.errors import WorkerError
 from memex.text import one_line
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 120
@@ -42,5 +48,22 @@ def cluster_executor(address: str) -> Iterator[Executor]:
                 f"The worker {unfit[0]} does not have memex {ours}.",
                 "Install this same version on every worker.",
             )
-        # Without `pure`, Dask would hash every download to name its task.
-        yield client.get_executor(pure=False)
+        finished = threading.Event()
+        threading.Thread(target=_close_if_deserted, args=(client, finished), daemon=True).start()
+        try:
+            # Without `pure`, Dask would hash every download to name its task.
+            yield client.get_executor(pure=False)
+        finally:
+            finished.set()
+
+
+def _close_if_deserted(client: "Client", finished: threading.Event) -> None:
+    """Dask would wait for ever for a worker to come back. Closing cancels the tasks."""
+    last_seen = time.monotonic()
+    with suppress(OSError, RuntimeError, CancelledError):  # It has been closed already.
+        while not finished.wait(_SECONDS_FOR_A_WORKER / 20):
+            if client.nthreads():
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > _SECONDS_FOR_A_WORKER:
+                client.close()
+                return

@@ -10,6 +10,7 @@ from memex.errors import MemexError, SourceError
 from memex.model.reading_list import Entry, ReadingList
 from memex.model.results import FailureGroup
 from memex.text import one_line, shorten
+from memex.urls import without_credentials
 
 _MARK = "memex-failed-items"
 _ADDRESS = re.compile(r"https?://\S*[^\s.,]")
@@ -26,7 +27,7 @@ def as_failure(error: Exception, entry: Entry) -> MemexError:
     if isinstance(error, MemexError):
         return type(error)(error.message, error.hint)  # Without the frames that hold its bytes.
     return SourceError(
-        f"{one_line(entry.url)} could not be read:"
+        f"{one_line(without_credentials(entry.url))} could not be read:"
         f" {type(error).__name__}: {shorten(one_line(str(error)), 150).rstrip('.')}.",
         "Copy its text into `memex save -`, and report this as a fault of memex.",
     )
@@ -35,7 +36,9 @@ def as_failure(error: Exception, entry: Entry) -> MemexError:
 def grouped(failures: Iterable[Failure]) -> tuple[FailureGroup, ...]:
     groups: dict[tuple[str, str], list[str]] = {}
     for entry, error in failures:
-        groups.setdefault((_cause(entry, error), error.hint), []).append(entry.url)
+        groups.setdefault((_cause(entry, error), error.hint), []).append(
+            without_credentials(entry.url)
+        )
     by_size = sorted(groups.items(), key=lambda group: -len(group[1]))
     return tuple(
         FailureGroup(cause=cause, hint=hint, urls=tuple(urls)) for (cause, hint), urls in by_size
@@ -46,7 +49,7 @@ def render_failed_list(failures: Sequence[Failure]) -> str:
     items = [
         {
             "path" if entry.is_file else "url": (
-                os.path.abspath(entry.url) if entry.is_file else entry.url
+                os.path.abspath(entry.url) if entry.is_file else without_credentials(entry.url)
             ),
             "title": entry.title,
             "tags": entry.tags,

@@ -39,7 +39,7 @@ def read_folder(given: str, root: Path) -> ReadingList:
         tags = tuple(map(one_line, Path(folder).relative_to(top).parts))
         for name in sorted(name for name in names if _is_wanted(name, left_out)):
             path, suffix = os.path.join(folder, name), Path(name).suffix.lower()
-            if os.path.isfile(path) and (suffix in _DOCUMENTS or _is_a_pdf(path)):
+            if os.path.isfile(path) and (suffix in _DOCUMENTS or _starts_as_a_document(path)):
                 entries.append(Entry(url=path, tags=tags, is_file=True))
             else:
                 others[one_line(suffix) or "no extension"] += 1
@@ -62,10 +62,12 @@ def _assets_of(name: str) -> str:
     return f"{stem}_files" if suffix.lower() in (".html", ".htm") else ""
 
 
-def _is_a_pdf(path: str) -> bool:
-    """Papers are often downloaded under a bare number, such as 1706.03762."""
+def _starts_as_a_document(path: str) -> bool:
+    """Downloads often lack an extension, or have a bare number such as 1706.03762."""
     try:
         with open(path, "rb") as file:
-            return file.read(5) == b"%PDF-"
+            head = file.read(4096)
     except OSError:
         return False
+    is_zipped = head.startswith(b"PK") and (b"word/" in head or b"application/epub" in head)
+    return is_zipped or head.startswith(b"%PDF-")

@@ -3,7 +3,7 @@
 import pickle
 import re
 from dataclasses import dataclass, replace
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from memex.errors import MemexError, SourceError
 from memex.extract.local import LocalExtractor
@@ -18,6 +18,11 @@ from memex.model.reading_list import Entry
 from memex.model.source import Source
 from memex.urls import host_of, shareable_url
 
+_FRONT_PATH = re.compile(
+    r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:index|home|default)(?:\.\w+)?)?/*", re.IGNORECASE
+)
+# Parameters that choose no page, as `p` or `id` would.
+_IDLE_NAMES = frozenset("404 code error from hl lang locale redirect ref source src status".split())
 _MARKUP = re.compile(r"</(?:p|div|h[1-6]|li|a|span|article|pre|td)>|<br ?/?>|<p>", re.IGNORECASE)
 
 
@@ -59,15 +64,17 @@ def _check_not_sent_home(entry: Entry, fetched: Fetched) -> None:
     landed = fetched.content.url
     if landed is None or host_of(landed) != host_of(entry.url):
         return
-    asked, reached = urlsplit(entry.url), urlsplit(landed)
-    was_deep = not re.fullmatch(
-        r"/*(?:(?:index|home|default)[.\w]*|\w\w(?:[-_]\w\w)?)?/*", asked.path
-    )
-    if was_deep and reached.path in ("", "/") and not (reached.query or reached.fragment):
+    if _is_front_page(landed) and not _is_front_page(entry.url):
         raise SourceError(
             f"{shareable_url(entry.url)} leads to its site's front page, so it is probably gone.",
             "Look for a copy at https://web.archive.org, or use `memex save` to keep that page.",
         )
+
+
+def _is_front_page(url: str) -> bool:
+    parts = urlsplit(shareable_url(url))
+    names = {name.lower() for name, _ in parse_qsl(parts.query, keep_blank_values=True)}
+    return bool(_FRONT_PATH.fullmatch(parts.path)) and names <= _IDLE_NAMES and not parts.fragment
 
 
 def _carried_copy(entry: Entry, limits: Limits) -> Source | None:

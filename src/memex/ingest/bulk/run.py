@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from memex.errors import MemexError, UsageError, WorkerError
+from memex.errors import ImportStopped, MemexError, UsageError, WorkerError
 from memex.fetch.messages import shown_address
 from memex.fetch.reader import SourceReader
 from memex.fetch.web.hosts import Hosts
@@ -80,20 +80,28 @@ def import_sources(
         return replace(tally.result(), warnings=reading_list.warnings)
 
     title = shorten(", ".join(map(_name_of, lists)), 200)
+    listed = [entry.url for entry in reading_list.entries]
     # The same list on the same day goes on with the same change, so one `undo` takes back both.
-    listed = "\n".join([options.date, *(entry.url for entry in entries)])
-    series = hashlib.sha256(listed.encode(errors="replace")).hexdigest()[:16]
-    run = _Run(store, options, tally, title, series, len(entries))
-    run.save([item for item, slug in zip(items, saved, strict=True) if not slug])
-    failed = render_failed_list(tally.failures) if tally.failures else None
-    path = store.keep_note(f"failed/{slugify(title.replace('.', ' '))}.json", failed)
-    return replace(
-        tally.result(),
-        failed_list=path if failed else None,
-        warnings=(*reading_list.warnings, *run.warnings),
-        scaffolded=run.schema is not None,
-        schema=run.schema,
-    )
+    run = _Run(store, options, tally, title, _hash([options.date, *listed]), len(entries))
+
+    def outcome() -> ImportResult:
+        name = f"{slugify(title.replace('.', ' '))[:40]}-{_hash(listed[: options.limit])[:6]}"
+        failed = render_failed_list(tally.failures) if tally.failures else None
+        is_whole = tally.done == len(entries)
+        path = store.keep_note(f"failed/{name}.json", failed) if failed or is_whole else None
+        return replace(
+            tally.result(),
+            failed_list=path if failed else None,
+            warnings=(*reading_list.warnings, *run.warnings),
+            scaffolded=run.schema is not None,
+            schema=run.schema,
+        )
+
+    try:
+        run.save([item for item, slug in zip(items, saved, strict=True) if not slug])
+    except KeyboardInterrupt as stop:
+        raise ImportStopped(outcome()) from stop
+    return outcome()
 
 
 class _Run:
@@ -200,6 +208,10 @@ def _already_saved(items: Sequence[Item], view: WikiView) -> list[str | None]:
     """For each item, the slug of the source that its address led to before."""
     priors = (None if item.entry.is_file else by_address(view, [item.entry.url]) for item in items)
     return [prior.page.slug if prior and prior.page and prior.raw else None for prior in priors]
+
+
+def _hash(lines: Sequence[str]) -> str:
+    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
 
 
 def _name_of(argument: ListArgument) -> str:

@@ -9,6 +9,7 @@ from memex.ingest.bulk.items import Item
 from memex.model.digest import Contradiction, Tokens
 from memex.model.reading_list import Entry
 from memex.model.results import ImportItem, ImportResult, SaveResult, SaveStatus
+from memex.urls import without_credentials
 
 
 class Tally:
@@ -41,7 +42,7 @@ class Tally:
         for place in item.places:
             entry, result = self._entries[place], first if place == item.places[0] else again
             self._items[place] = ImportItem(
-                url=entry.url,
+                url=without_credentials(entry.url),
                 title=entry.title,
                 tags=entry.tags,
                 added=entry.added,

@@ -1,0 +1,178 @@
+"""What one file says and what is wrong with it, as far as that needs no other file."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from memex.markup.callouts import OPEN_CALLOUT
+from memex.markup.frontmatter import Frontmatter
+from memex.markup.links import all_links
+from memex.markup.pages import GAPS, KINDS, SOURCES, Page
+from memex.markup.raw import raw_sha256
+from memex.markup.refs import ANY_ANCHOR, REF, anchor, find_malformed, visible_text
+from memex.model import layout
+from memex.model.page import SLUG, PageKind
+from memex.store import files
+from memex.text import one_line, shorten
+
+Fault = tuple[str, int, str, str]  # A code, a line, what is wrong and how to mend it.
+
+_CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_NOT_TEXT = re.compile("[\x00\udc80-\udcff]|ÿþ")
+_OPEN_FENCE = re.compile(r"\ufeff?---[ \t]*\r?\n[\w-]+:")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class PageFacts(NamedTuple):
+    kind: str
+    faults: list[Fault]
+    targets: str = ""  # "kind:slug" for each link, with no kind for an older form.
+    title_line: int = 1
+    day: str = ""
+    is_readable: bool = True
+    lists_sources: bool = False
+    origin: str = ""
+    raws: tuple[tuple[str, str, int], ...] = ()  # Path, hash and line of each that it names.
+    # These are the verifier's to fill in.
+    cited: tuple[str, ...] = ()
+    basis: str | None = None
+    unsupported: tuple[Fault, ...] = ()
+
+
+class RawFacts(NamedTuple):
+    sha256: str
+    sha256_as_text: str  # It differs for a file that is not UTF-8.
+    origin: str
+
+
+def raw_facts(data: bytes) -> RawFacts:
+    text = files.decode(data)
+    sha256 = hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+    as_text = sha256 if data.isascii() else raw_sha256(text)
+    return RawFacts(sha256, as_text, Frontmatter(text).text("source-url"))
+
+
+def page_facts(path: str, page: Page | None) -> PageFacts:
+    if page is None:
+        return _unreadable(1, "This file cannot be read.", "Check its permissions.")
+    if junk := _junk_in(page):
+        return _unreadable(junk, "This file is not text.", "Save it as UTF-8, or restore it.")
+    kind = page.kind(path)
+    faults = [*_syntax_faults(page), *_frontmatter_faults(page)]
+    if path == layout.INDEX:
+        return PageFacts(kind, faults, _targets(page, path))
+    anchors = list(ANY_ANCHOR.finditer(page.live))
+    is_anchored = len(anchors) == 1 and anchors[0][0] == anchor(kind, layout.stem(path))
+    title_line = page.line(anchors[0].start() if is_anchored else page.h1.start if page.h1 else 0)
+    if not (is_anchored and re.fullmatch(SLUG, layout.stem(path))):
+        faults.append(_anchor_fault(page, path, anchors, title_line))
+    if kind is PageKind.CONCEPT and f"\n## {GAPS}\n" not in page.live and not page.heading(GAPS):
+        faults.append(("MISSING_SECTION", title_line, "", ""))
+    if "[!" in page.live:
+        faults += _open_callouts(page)
+    targets, day = _targets(page, path), _DAY.match(page.front.text("date"))
+    return PageFacts(
+        kind=kind,
+        faults=faults,
+        targets=targets,
+        title_line=title_line,
+        day=day[0] if day else "",
+        lists_sources=kind is not PageKind.SOURCE
+        and ("source:" in targets or _lists_sources(page)),
+        origin=page.front.text("source-url"),
+        raws=tuple(_named_raws(page)) if kind is PageKind.SOURCE else (),
+    )
+
+
+def conflict_mark(page: Page) -> int | None:
+    """The line of the first that git left. It leaves them in frontmatter too."""
+    if "<<<<<<<" not in page.text and ">>>>>>>" not in page.text:
+        return None
+    text = page.text[: page.front.end] + page.live[page.front.end :]
+    found = _CONFLICT_MARK.search(text)
+    return page.line(found.start()) if found else None
+
+
+def _unreadable(line: int, fault: str, remedy: str) -> PageFacts:
+    faults = [("BAD_FRONTMATTER", line, fault, remedy)]
+    return PageFacts(PageKind.CONCEPT, faults, is_readable=False)
+
+
+def _junk_in(page: Page) -> int | None:
+    text = page.text
+    if found := _NOT_TEXT.search(text):
+        return text.count("\n", 0, found.start()) + 1
+    # Any bytes at all after a UTF-16 mark read as some characters.
+    return 1 if text[:1] == "\ufeff" and len(text) > 1 and not {" ", "\n"} & set(text) else None
+
+
+def _targets(page: Page, path: str) -> str:
+    live = page.live
+    if "[[" in live or "](" in live:
+        return " ".join({f"{link.kind or ''}:{link.slug}" for link in all_links(page, path)})
+    return " ".join({f"{kind}:{slug}" for kind, slug, _ in REF.findall(live)})
+
+
+def _syntax_faults(page: Page) -> Iterator[Fault]:
+    if line := conflict_mark(page):
+        yield "BAD_FRONTMATTER", line, "This file holds merge-conflict marks.", "Resolve the merge."
+    for offset in find_malformed(page.live):
+        words, bracket, _ = page.text[offset : offset + 200].partition("\n")[0].partition("]")
+        excerpt = shorten(one_line(words + bracket), 80)
+        yield "MALFORMED_REF", page.line(offset), f"{excerpt} is not a valid REF.", ""
+
+
+def _frontmatter_faults(page: Page) -> Iterator[Fault]:
+    front = page.front
+    if front.fault and not conflict_mark(page):
+        yield "BAD_FRONTMATTER", *front.fault, "Correct it; quote a value that holds : or #."
+    elif front.end <= 1 and _OPEN_FENCE.match(page.text):
+        yield "BAD_FRONTMATTER", 1, "The frontmatter is never closed.", "End it with a line of ---."
+    if (kind := front.text("type")) and kind.lower() not in KINDS:
+        fault = f"{shorten(one_line(kind), 40)} is no type of page."
+        yield "BAD_FRONTMATTER", front.line("type"), fault, f"Use one of: {', '.join(PageKind)}."
+    if day := _DAY.match(front.text("date")):
+        try:
+            date.fromisoformat(day[0])
+        except ValueError:
+            yield "BAD_FRONTMATTER", front.line("date"), f"{day[0]} is no date.", "Use YYYY-MM-DD."
+
+
+def _anchor_fault(page: Page, path: str, anchors: list[re.Match[str]], title_line: int) -> Fault:
+    if not re.fullmatch(SLUG, layout.stem(path)):
+        return "BAD_ANCHOR", title_line, "This file's name is no slug, so no REF can name it.", ""
+    wanted = anchor(page.kind(path), layout.stem(path))
+    if not anchors:
+        return "BAD_ANCHOR", title_line, f"The title lacks its anchor, {wanted}.", ""
+    wrong = next((each for each in anchors if each[0] != wanted), anchors[-1])
+    line = page.line(wrong.start())
+    if len(anchors) > 1:
+        return "BAD_ANCHOR", line, "A page has only one anchor.", f"Keep {wanted} on its title."
+    return "BAD_ANCHOR", line, f"{shorten(one_line(wrong[0]), 100)} should be {wanted}.", ""
+
+
+def _open_callouts(page: Page) -> Iterator[Fault]:
+    for callout in OPEN_CALLOUT.finditer(page.live):
+        title = visible_text(page.text[slice(*callout.span("title"))][:500]).rstrip(".")
+        fault = f"{shorten(title, 200)}." if title else ""
+        yield "CONTRADICTION", page.line(callout.start()), fault, ""
+
+
+def _lists_sources(page: Page) -> bool:
+    """A hand-kept page may list a book or a URL instead of a source page."""
+    section = page.section(SOURCES)
+    is_listed = section is not None and re.search(r"\w", page.live[slice(*section)]) is not None
+    return is_listed or bool(page.front.items("sources"))
+
+
+def _named_raws(page: Page) -> Iterator[tuple[str, str, int]]:
+    front = page.front
+    if raw := front.text("raw"):
+        yield raw, front.text("raw-sha256").lower(), front.line("raw")
+    elif sha256 := front.text("raw-sha256"):
+        yield "", sha256.lower(), front.line("raw-sha256")
+    for record in front.records("earlier-raw"):
+        if path := record.get("path"):
+            yield path, record.get("sha256", "").lower(), front.line("earlier-raw")

@@ -1,0 +1,129 @@
+"""The facts of every file, read again only where a file has changed."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from memex.audit.facts import PageFacts, RawFacts, page_facts, raw_facts
+from memex.markup.pages import Page
+from memex.markup.quotations import Quotation, find_quotations
+from memex.markup.raw import raw_slug
+from memex.markup.refs import link_name
+from memex.model import layout
+from memex.model.page import PageKind
+from memex.store.catalog import Catalog
+from memex.urls import canonical_url, is_web_url
+
+# Raise it whenever the facts, or how they are worked out, change.
+_MEMO = "audit 1"
+
+
+class Inventory:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.pages: dict[str, PageFacts] = {}
+        self._raws: dict[str, RawFacts | None] = {}
+        self._memo = catalog.memo(_MEMO)
+        self._quotations: dict[str, list[Quotation]] = {}
+        for path in sorted(filter(layout.is_page, catalog.stamps)):
+            self.pages[path] = self._facts(path)
+        self.index = self._facts(layout.INDEX) if catalog.exists(layout.INDEX) else None
+
+    def open(self, path: str) -> Page | None:
+        text = self.catalog.read(path)
+        return None if text is None else Page(text)
+
+    def quotations(self, path: str) -> list[Quotation]:
+        if path in self._quotations:
+            return self._quotations.pop(path)
+        return self._find_quotations(path, self.open(path), self.pages[path])
+
+    def keep(self, path: str, facts: PageFacts) -> None:
+        self.pages[path] = facts
+        self._memo.put(path, facts)
+
+    def close(self) -> None:
+        self._memo.save()
+
+    def raw(self, path: str) -> RawFacts | None:
+        """None if the file is not there, cannot be read or is not under `raw/`."""
+        if path not in self._raws:
+            stored = self._memo.get(path)
+            data = (
+                None if stored or not layout.is_under_raw(path) else self.catalog.read_bytes(path)
+            )
+            facts = RawFacts(*stored) if stored else None if data is None else raw_facts(data)
+            if facts and not stored:
+                self._memo.put(path, facts)
+            self._raws[path] = facts
+        return self._raws[path]
+
+    @cached_property
+    def paths_by_slug(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.pages:
+            found[link_name(layout.stem(path))].append(path)
+        return dict(found)
+
+    @cached_property
+    def raw_paths(self) -> list[str]:
+        return sorted(filter(layout.is_raw, self.catalog.stamps))
+
+    @cached_property
+    def raw_names(self) -> set[str]:
+        return {link_name(layout.stem(raw)) for raw in self.raw_paths}
+
+    @cached_property
+    def versions(self) -> dict[str, list[str]]:
+        """The raw files of each source page, by its path. Some may be missing."""
+        sources = ((p, facts) for p, facts in self.pages.items() if facts.kind == PageKind.SOURCE)
+        return {path: list(self._versions(path, facts)) for path, facts in sources}
+
+    def raws_from(self, origin: str) -> list[str]:
+        return self._raws_by_address.get(canonical_url(origin), []) if is_web_url(origin) else []
+
+    def _versions(self, path: str, facts: PageFacts) -> Iterator[str]:
+        named = [posixpath.normpath(raw.replace("\\", "/")) for raw, _, _ in facts.raws if raw]
+        yield from (
+            named
+            or self.raws_from(facts.origin)[::-1]
+            or self._raws_by_slug.get(link_name(layout.stem(path)), [])[::-1]
+        )
+
+    @cached_property
+    def _raws_by_address(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.raw_paths:
+            if facts := self.raw(path):
+                found[canonical_url(facts.origin)].append(path)
+        return found
+
+    @cached_property
+    def _raws_by_slug(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.raw_paths:
+            found[link_name(raw_slug(path))].append(path)
+        return found
+
+    def _facts(self, path: str) -> PageFacts:
+        if stored := self._memo.get(path):
+            return PageFacts(*stored)
+        page = self.open(path)
+        facts = page_facts(path, page)
+        if path == layout.INDEX:
+            self._memo.put(path, facts)
+        else:
+            self._quotations[path] = self._find_quotations(path, page, facts)
+        return facts
+
+    def _find_quotations(self, path: str, page: Page | None, facts: PageFacts) -> list[Quotation]:
+        """Those that cite a source, each with its slug."""
+        if page is None or not facts.is_readable:
+            return []
+        own = link_name(layout.stem(path)) if facts.kind == PageKind.SOURCE else None
+        return [
+            Quotation(words, source or own, start)
+            for words, source, start in find_quotations(page)
+            if source or own
+        ]

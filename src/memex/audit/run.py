@@ -1,0 +1,134 @@
+"""`audit`: run the checks that are wanted, and perhaps mend and report."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+
+from memex.audit.evidence import check_quotations, check_raw_files
+from memex.audit.facts import conflict_mark
+from memex.audit.inventory import Inventory
+from memex.audit.structure import check_structure
+from memex.errors import UsageError
+from memex.markup.pages import Page
+from memex.model import layout
+from memex.model.changeset import Changeset
+from memex.model.checks import CHECKS, finding
+from memex.model.results import AuditResult, Finding, Severity
+from memex.store.catalog import Catalog
+from memex.store.settings import read_settings
+from memex.store.store import Store
+from memex.text import one_line
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AuditOptions:
+    date: str
+    fix: bool
+    strict: bool
+    suggestions: bool
+    ignore: Collection[str]
+    since: str | None
+    report: bool
+    dry_run: bool
+
+
+def audit(store: Store, options: AuditOptions) -> AuditResult:
+    codes = {code.strip().upper() for given in options.ignore for code in given.split(",")} - {""}
+    if unknown := sorted(codes - {*CHECKS}):
+        raise UsageError(f"{one_line(unknown[0])} is no check.", f"They are: {', '.join(CHECKS)}.")
+    auditor = _Auditor(store, replace(options, ignore=codes))
+    if options.fix or options.report:
+        return store.change(auditor.plan, dry_run=options.dry_run)
+    return store.read(auditor.check)
+
+
+class _Auditor:
+    def __init__(self, store: Store, options: AuditOptions) -> None:
+        self._options = options
+        self._since: Callable[[Catalog], Iterable[Finding]] = lambda _: ()
+        if options.since is not None:
+            from memex.audit.since import Since
+
+            self._since = Since(store.root, options.since).check
+
+    def check(self, catalog: Catalog) -> AuditResult:
+        options, inventory = self._options, Inventory(catalog)
+        is_wanted = self._filter(catalog)
+        found = [each for each in self._findings(inventory) if is_wanted(each.code, each.path)]
+        inventory.close()
+        # An edit to a raw file is one finding, whether its hash or git shows it.
+        edits = {each.path: each for each in found if each.code == "RAW_CHANGED"}
+        found = [each for each in found if each.code != "RAW_CHANGED"] + [*edits.values()]
+        findings = tuple(sorted(found, key=lambda each: (each.path, each.line, each.code)))
+        failing = (Severity.ERROR, Severity.WARNING) if options.strict else (Severity.ERROR,)
+        return AuditResult(
+            passed=not any(each.severity in failing for each in findings),
+            findings=findings,
+            pages=len(inventory.pages),
+        )
+
+    def plan(self, catalog: Catalog) -> tuple[Changeset | None, AuditResult]:
+        from memex.audit.fixes import Mender
+        from memex.audit.report import write_report
+        from memex.link.log import record
+        from memex.model.results import LogEntry
+        from memex.wiki.draft import Draft
+
+        options, result = self._options, self.check(catalog)
+        mender = Mender(catalog, self._filter(catalog), options.date)
+        if options.fix and mender.mend(result.findings):
+            after = self.check(catalog)
+            result = replace(after, fixed=(*_gone(result.findings, after.findings), *mender.tidied))
+        draft = Draft(catalog)
+        told = [mender.summary(result.fixed)] if mender.edits else []
+        if options.report:
+            result = replace(result, report=write_report(draft, result, options.date))
+            told += [f"Wrote {result.report}."] if draft.edits() else []
+        result = replace(result, warnings=tuple(mender.warnings))
+        if not told:
+            return None, replace(result, diff="" if options.dry_run else None)
+        title = "fix" if mender.edits else "report"
+        record(draft, LogEntry(options.date, "audit", title), " ".join(told))
+        edits = (*mender.edits.values(), *draft.edits())
+        changeset = Changeset(operation="audit", title=title, date=options.date, edits=edits)
+        return changeset, replace(result, diff=changeset.diff() if options.dry_run else None)
+
+    def _findings(self, inventory: Inventory) -> Iterator[Finding]:
+        options, catalog = self._options, inventory.catalog
+        yield from check_quotations(inventory)
+        yield from check_raw_files(inventory)
+        yield from check_structure(inventory)
+        if line := conflict_mark(Page(catalog.read(layout.LOG) or "")):
+            fault = "The log holds merge-conflict marks."
+            yield finding("BAD_FRONTMATTER", layout.LOG, line, fault, "Keep both sides' entries.")
+        yield from self._since(catalog)
+        if options.suggestions or options.fix or options.report:
+            from memex.audit import suggestions
+
+            yield from suggestions.stale_pages(inventory, options.date)
+            if "MISSING_BACKLINK" not in options.ignore:
+                yield from suggestions.missing_backlinks(inventory)
+            if "POSSIBLE_DUPLICATE" not in options.ignore:
+                yield from suggestions.possible_duplicates(inventory)
+
+    def _filter(self, catalog: Catalog) -> Callable[[str, str], bool]:
+        patterns = read_settings(catalog).audit_ignores
+
+        def is_wanted(code: str, path: str) -> bool:
+            is_silenced = any(
+                fnmatchcase(path, pattern) or path.startswith(f"{pattern.rstrip('/')}/")
+                for pattern in patterns.get(code, ())
+            )
+            return code not in self._options.ignore and not is_silenced
+
+        return is_wanted
+
+
+def _gone(before: Sequence[Finding], after: Sequence[Finding]) -> Iterator[Finding]:
+    """Lines move when a file is mended, so findings are told apart by their words."""
+    left = Counter((each.code, each.path, each.message) for each in after)
+    for each in before:
+        left[each.code, each.path, each.message] -= 1
+        if left[each.code, each.path, each.message] < 0:
+            yield each

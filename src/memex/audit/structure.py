@@ -1,0 +1,100 @@
+"""Whether pages, links and the index fit together."""
+
+from collections.abc import Iterator
+
+from memex.audit.facts import PageFacts
+from memex.audit.inventory import Inventory
+from memex.markup.links import all_links, is_in_table, is_markdown_link
+from memex.markup.pages import Page
+from memex.markup.refs import Link
+from memex.model import layout
+from memex.model.checks import finding
+from memex.model.page import PageKind
+from memex.model.results import Finding
+
+_ENTITIES = (PageKind.CONCEPT, PageKind.PERSON)
+
+
+def check_structure(inventory: Inventory) -> Iterator[Finding]:
+    pages, by_slug = inventory.pages, inventory.paths_by_slug
+    slugs = {path: slug for slug, paths in by_slug.items() for path in paths}
+    sound = {f"{facts.kind}:{slugs[path]}" for path, facts in pages.items()}
+    linked: set[str] = set()
+    for path, facts in (*pages.items(), *_index_of(inventory)):
+        yield from (finding(code, path, line, *words) for code, line, *words in facts.faults)
+        targets = set(facts.targets.split())
+        if not targets <= sound:
+            yield from _check_links(inventory, path)
+        if path != layout.INDEX:
+            own = slugs[path]
+            linked |= targets - {f"{facts.kind}:{own}", f":{own}"}
+    linked = {target.partition(":")[2] for target in linked}
+    index = inventory.index
+    listed = {target.partition(":")[2] for target in index.targets.split()} if index else set()
+    if index is None:
+        yield finding("MISSING_INDEX", layout.INDEX, 1)
+    for path, facts in pages.items():
+        if facts.kind == PageKind.ANSWER or not facts.is_readable:
+            continue
+        if slugs[path] not in linked:
+            yield finding("ORPHAN", path, facts.title_line, "No other page links here.")
+        if slugs[path] not in listed and index and index.is_readable:
+            yield finding("INDEX_MISSING", path, facts.title_line, "The index lacks this page.")
+        if facts.kind in _ENTITIES and not (
+            facts.lists_sources or _cites_by_name(inventory, facts)
+        ):
+            yield finding("NO_SOURCES", path, facts.title_line, "This page has no source.")
+    for slug, (first, *others) in ((s, paths) for s, paths in by_slug.items() if len(paths) > 1):
+        for path in others:
+            fault = f"{first} has the slug {slug} too."
+            yield finding("DUPLICATE_SLUG", path, pages[path].title_line, fault)
+
+
+def is_to_a_page(page: Page, link: Link, raw_names: set[str]) -> bool:
+    """Older links also lead to the index, the log, raw files and files that are no pages."""
+    if link.kind:
+        return True
+    is_elsewhere = link.slug in ("index", "log", "agents", "readme") or link.slug in raw_names
+    written = page.text[link.start : link.end]
+    return not is_elsewhere and (
+        is_markdown_link(page, link) or f"{layout.RAW}/" not in written[:9]
+    )
+
+
+def _index_of(inventory: Inventory) -> list[tuple[str, PageFacts]]:
+    return [(layout.INDEX, inventory.index)] if inventory.index else []
+
+
+def _cites_by_name(inventory: Inventory, facts: PageFacts) -> bool:
+    """Whether a link of an older form, or of the wrong type, leads to a source."""
+    slugs = (target.partition(":")[2] for target in facts.targets.split())
+    paths = (path for slug in slugs for path in inventory.paths_by_slug.get(slug, ()))
+    return any(path in inventory.versions for path in paths)
+
+
+def _check_links(inventory: Inventory, path: str) -> Iterator[Finding]:
+    page = inventory.open(path) or Page("")
+    for link in all_links(page, path):
+        targets = [inventory.pages[each] for each in inventory.paths_by_slug.get(link.slug, ())]
+        if not targets and not is_to_a_page(page, link, inventory.raw_names):
+            continue
+        if not targets and path == layout.INDEX:
+            fault = f"The index lists {link.slug}, which has no page."
+            yield finding("INDEX_DEAD", path, page.line(link.start), fault)
+        elif not targets:
+            yield finding(
+                "DEAD_LINK", path, page.line(link.start), f"There is no page {link.slug}."
+            )
+        elif link.kind and all(each.is_readable and each.kind != link.kind for each in targets):
+            fault = f"{link.slug} is of the type {targets[0].kind}, not {link.kind}."
+            yield finding("WRONG_TYPE", path, page.line(link.start), fault)
+        if link.kind is None:
+            form = "Markdown link" if is_markdown_link(page, link) else "wikilink"
+            remedy = "No REF fits in a table: link from the text near it."
+            yield finding(
+                "LEGACY_LINK",
+                path,
+                page.line(link.start),
+                f"The {form} to {link.slug} should be a REF.",
+                remedy if is_in_table(page, link.start) else "",
+            )

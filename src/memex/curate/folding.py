@@ -1,0 +1,125 @@
+"""Putting the body of one page into another's, section by section, losing no line."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from memex.markup.blocks import Span
+from memex.markup.claims import add_footnotes, find_claims, is_annotated, without_claims
+from memex.markup.links import without_rows
+from memex.markup.pages import DETAILS, SECTION_ORDER, Heading, Page
+from memex.markup.refs import ANY_ANCHOR
+from memex.markup.splice import add_rows, add_section, end_of_content, insert_lines, remove_lines
+from memex.text import split_lines
+
+_FOOTNOTE = re.compile(r"^\[\^(?P<label>[^\]\s]+)\]:.*\n?(?:(?: {2,}|\t)\S.*\n?)*", re.MULTILINE)
+
+
+def folded_into(survivor: Page, loser: Page) -> str:
+    loser = _without_repeats(_relabelled(loser, survivor), survivor)
+    notes = [Span(*note.span()) for note in _FOOTNOTE.finditer(loser.live)]
+    footnotes = ["\n".join(_lines(loser, span)) for span in notes]
+    loser = Page(remove_lines(loser, notes))
+    text = _with_opening(survivor, loser)
+    for heading, body in _sections(loser):
+        text = _with_section(Page(text), heading, _lines(loser, body))
+    text = add_footnotes(text, footnotes)
+    # A code fence or a comment that is never closed would swallow all below it.
+    tail = _lines(loser, Span(loser.end, len(loser.text)))
+    return insert_lines(Page(text), len(text), tail, set_apart=True) if tail else text
+
+
+def _relabelled(loser: Page, survivor: Page) -> Page:
+    """Footnotes that say different things under one label are told apart."""
+    theirs = {note["label"]: _lines(survivor, Span(*note.span())) for note in _notes(survivor)}
+    taken = {*theirs, *(note["label"] for note in _notes(loser))}
+    claimed = {claim.label for claim in find_claims(survivor)} & {
+        claim.label for claim in find_claims(loser)
+    }
+    text = loser.text
+    for note in _notes(loser):
+        label = note["label"]
+        if label not in claimed and theirs.get(label) not in (
+            None,
+            _lines(loser, Span(*note.span())),
+        ):
+            free = next(name for n in count(2) if (name := f"{label}-{n}") not in taken)
+            taken.add(free)
+            text = text.replace(f"[^{label}]", f"[^{free}]")
+    return Page(text)
+
+
+def _notes(page: Page) -> Iterator[re.Match[str]]:
+    return _FOOTNOTE.finditer(page.live)
+
+
+def _without_repeats(loser: Page, survivor: Page) -> Page:
+    """Without the claims, and the rows of its lists, that the survivor has already."""
+    said = {(claim.words, claim.source) for claim in find_claims(survivor)}
+    repeats = [
+        claim
+        for claim in find_claims(loser)
+        if claim.source and (claim.words, claim.source) in said and not is_annotated(loser, claim)
+    ]
+    loser = Page(without_claims(loser, repeats))
+    spans = [(loser.section(t), survivor.links_in(survivor.rows_of(t))) for t in SECTION_ORDER]
+    return Page(
+        without_rows(
+            loser,
+            lambda link: any(
+                span and span.start <= link.start < span.end and link.slug in listed
+                for span, listed in spans
+            ),
+        )
+    )
+
+
+def _with_opening(survivor: Page, loser: Page) -> str:
+    above_title = Span(loser.front.end, loser.h1.start if loser.h1 else loser.front.end)
+    text = survivor.text
+    for lines in filter(None, (_lines(loser, loser.opening), _lines(loser, above_title))):
+        page = Page(text)
+        if not page.text[slice(*page.opening)].strip():
+            text = insert_lines(page, page.opening.start, lines, set_apart=True)
+        elif len(lines) == 1 and find_claims(Page(f"{lines[0]}\n")):
+            text = add_rows(text, DETAILS, [f"- {lines[0].removeprefix('- ')}"])
+        else:
+            text = _with_section(page, Heading(2, DETAILS, 0, 0), lines)
+    return text
+
+
+def _sections(page: Page) -> Iterator[tuple[Heading, Span]]:
+    """Each with its subsections."""
+    headings = [h for h in page.headings if page.opening.end <= h.start < page.end]
+    major: list[Heading] = []
+    for heading in headings:
+        if not major or heading.level <= max(major[-1].level, 2):
+            major.append(heading)
+    for heading, end in zip(major, [*(h.start for h in major[1:]), page.end], strict=False):
+        yield heading, Span(heading.end, end)
+
+
+def _with_section(page: Page, heading: Heading, lines: list[str]) -> str:
+    title = next((t for t in SECTION_ORDER if Page(f"## {heading.markdown}").heading(t)), None)
+    section = page.section(heading.markdown)
+    if title and not lines:
+        return page.text
+    if section is None and title:
+        return add_section(page.text, title, lines)
+    if section is None:
+        words = ANY_ANCHOR.sub("", heading.markdown).strip()
+        return add_section(page.text, words, lines, level=max(heading.level, 2))
+    if lines and lines[0].startswith("- ") and all(line[:1] in "- " for line in lines):
+        return add_rows(page.text, heading.markdown, lines)
+    position = end_of_content(page, section)
+    return insert_lines(page, position, lines, set_apart=True) if lines else page.text
+
+
+def _lines(page: Page, span: Span) -> list[str]:
+    """Without line ends, blank lines at either end, or a stray anchor."""
+    text = page.text[slice(*span)]
+    for found in reversed(list(ANY_ANCHOR.finditer(page.live, *span))):
+        text = text[: found.start() - span.start] + text[found.end() - span.start :]
+    lines = [line.rstrip("\r\n") for line in split_lines(text)]
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    return lines[filled[0] : filled[-1] + 1] if filled else []

@@ -1,0 +1,73 @@
+"""`rename`: a page's title, file and anchor, and every link to it."""
+
+from dataclasses import replace
+
+from memex.curate.workshop import Workshop
+from memex.errors import CurationError
+from memex.language.names import spelling
+from memex.markup.anchors import with_anchor, with_title
+from memex.markup.frontmatter import Frontmatter
+from memex.markup.pages import Page
+from memex.markup.refs import link_name
+from memex.markup.slugs import free_slug
+from memex.model.page import PageInfo, PageKind
+from memex.model.results import LogEntry
+from memex.text import one_line
+from memex.wiki.keys import slug_key
+from memex.wiki.sources import current_raw
+
+_LONGEST_TITLE = 200
+
+
+def rename(workshop: Workshop, slug: str, title: str) -> tuple[LogEntry, str]:
+    old, title, draft = workshop.find(slug), one_line(title), workshop.draft
+    if not title or len(title) > _LONGEST_TITLE:
+        raise CurationError(
+            "The new title is empty or too long.", f"Give one of up to {_LONGEST_TITLE} characters."
+        )
+    new = _renamed(workshop, old, title)
+    entry = LogEntry(workshop.date, "rename", title), f"Renamed {old.slug} to {new.slug}."
+    if new == old:
+        return entry
+    # Where two pages had one slug, its links stay with the other.
+    has_links = workshop.is_only_one_called(old)
+    for path in list(workshop.linking_to({link_name(old.slug)})) if has_links else ():
+        workshop.write(path, workshop.redirected(path, old, new))
+    text = with_title(Page(with_anchor(workshop.page(old.path), new.path)), title)
+    front = Frontmatter(text)
+    if front.text("title"):
+        text = front.with_value("title", title)
+    if spelling(old.title) not in map(spelling, (title, *old.aliases)):
+        text = Frontmatter(text).with_item("aliases", old.title)
+    # A hand-kept source page may have found its raw file by its slug.
+    raw = current_raw(draft, old) if old.kind is PageKind.SOURCE else None
+    if raw and not front.text("raw"):
+        text = Frontmatter(text).with_value("raw", raw)
+    if new.path != old.path:
+        draft.write(new.path, text, draft.encoding(old.path))
+        workshop.write(old.path, None)
+    workshop.write(new.path, text)
+    workshop.note_reworded(new.path)
+    if has_links:
+        workshop.drop_rows(old, only_generated=True)
+        workshop.redirect_index(old, new)
+    return entry
+
+
+def _renamed(workshop: Workshop, old: PageInfo, title: str) -> PageInfo:
+    """A source gives way to a page that has its name, as in a save. Two subjects do not."""
+    draft, folder = workshop.draft, old.path.rpartition("/")[0]
+
+    def is_taken(slug: str) -> bool:
+        others = [page for page in draft.pages_under([slug_key(slug)]) if page.path != old.path]
+        twins = (p for p in others if p.is_entity and spelling(p.title) == spelling(title))
+        if old.is_entity and (twin := next(twins, None)):
+            raise CurationError(
+                f"{twin.path} has that title already.",
+                f"Choose another, or join the two with `memex merge {old.slug} {twin.slug}`.",
+            )
+        path = f"{folder}/{slug}.md"
+        return bool(others) or (path != old.path and draft.exists(path))
+
+    slug = free_slug(title, old.kind.value, is_taken)
+    return replace(old, path=f"{folder}/{slug}.md", slug=slug, title=title)

@@ -1,0 +1,117 @@
+"""Links to pages in every form, and how to put something else in their place."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import unquote
+
+from memex.markup.blocks import Span
+from memex.markup.claims import BARE_ROW
+from memex.markup.pages import Page
+from memex.markup.refs import REF, Link, Ref, link_name
+from memex.markup.splice import remove_lines
+from memex.model import layout
+
+_MARKDOWN_LINK = re.compile(
+    r"\[(?<![!\\\[]\[)(?!REF:)(?P<words>[^\[\]\n]*+)\]"
+    r"\((?:<(?P<spaced>[^<>\n]++)>|(?P<target>[^\s()<>]++))(?: ++\"[^\"\n]*+\")?\)"
+)
+_BULLET = re.compile(r"[ \t]*[-*+][ \t]+")
+_AFTER_A_LABEL = re.compile(r" *$| — |, .*: ?$", re.MULTILINE)
+TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
+LINE_PREFIX = re.compile(r"(?:[\s>*+-]|\d+[.)])*")
+
+
+def all_links(page: Page, path: str) -> list[Link]:
+    """REFs, wikilinks and Markdown links to files under `pages/`, in order."""
+    if "](" not in page.live:
+        return page.links
+    return sorted([*page.links, *_markdown_links(page, path)], key=lambda link: link.start)
+
+
+def is_markdown_link(page: Page, link: Link) -> bool:
+    return page.live[link.end - 1] == ")"
+
+
+def words_of(page: Page, link: Link) -> str:
+    """The Markdown that a link shows. A REF may show none."""
+    written = page.text[link.start : link.end]
+    if link.kind:
+        return written[:-1].partition("|")[2].strip()
+    if is_markdown_link(page, link):
+        return written[1 : page.live.index("](", link.start) - link.start].strip()
+    target, _, words = written[2:-2].partition("|")
+    return words.strip() or target.partition("#")[0].rpartition("/")[2].removesuffix(".md").strip()
+
+
+def is_row(page: Page, link: Link) -> bool:
+    """Whether the link is all that its list row holds."""
+    line = line_of(page, link.start)
+    return BARE_ROW.fullmatch(page.live[slice(*line)].rstrip("\n")) is not None
+
+
+def is_label(page: Page, link: Link) -> bool:
+    """Whether it opens a list row or cites a quotation, rather than being part of a sentence."""
+    before = page.live[line_of(page, link.start).start : link.start]
+    opens_row = _BULLET.fullmatch(before) and _AFTER_A_LABEL.match(page.live, link.end)
+    return bool(opens_row) or before.endswith('" — ')
+
+
+def is_in_table(page: Page, position: int) -> bool:
+    live = page.live
+    if "|" not in live[slice(*line_of(page, position))]:
+        return False
+    above = max(live.rfind("\n\n", 0, position), live.rfind("\n \n", 0, position), 0)
+    next_line = line_of(page, line_of(page, position).end)
+    return TABLE_RULE.search(live, above, next_line.end) is not None
+
+
+def line_of(page: Page, position: int) -> Span:
+    start = page.live.rfind("\n", 0, position) + 1
+    return Span(start, page.live.find("\n", position) + 1 or len(page.live))
+
+
+def relinked(page: Page, path: str, choose: Callable[[Link], Ref | str | None]) -> str:
+    """The text with a REF or some words in place of each link for which `choose` gives them."""
+    pieces: list[str] = []
+    done = 0
+    for link in all_links(page, path):
+        if link.start >= done and (new := choose(link)) is not None:
+            written = new if isinstance(new, str) else _written(page, link, new)
+            pieces += page.text[done : link.start], written
+            done = link.end
+    return "".join(pieces) + page.text[done:]
+
+
+def without_rows(page: Page, is_unwanted: Callable[[Link], bool]) -> str:
+    """The text without the list rows that are only such a REF."""
+    unwanted = (link for link in page.links if is_unwanted(link) and is_row(page, link))
+    return remove_lines(page, [line_of(page, link.start) for link in unwanted])
+
+
+def _written(page: Page, link: Link, ref: Ref) -> str:
+    if link.kind and ref.display == words_of(page, link):
+        old = REF.match(page.live, link.start)
+        assert old
+        return f"[REF:mx-{ref.kind}:{ref.slug}{page.text[old.end('slug') : link.end]}"
+    display = ref.display.replace("|", "/")
+    if is_in_table(page, link.start):  # There the bar of a REF would split the cell.
+        shown = f"\\|{display}" if display else ""
+        return (
+            f"[[{ref.slug}{shown}]]" if link.slug != ref.slug else page.text[link.start : link.end]
+        )
+    following = page.text[link.end : link.end + 1]
+    before = page.live[line_of(page, link.start).start : link.start]
+    is_syntax = following == "(" or (following == ":" and LINE_PREFIX.fullmatch(before))
+    return str(Ref(ref.kind, ref.slug, display)) + ("\\" if is_syntax else "")
+
+
+def _markdown_links(page: Page, path: str) -> Iterator[Link]:
+    for match in _MARKDOWN_LINK.finditer(page.live):
+        target = unquote((match["spaced"] or match["target"]).partition("#")[0])
+        if not target or ":" in target or target.startswith("//"):
+            continue
+        folder = "" if target.startswith(("/", f"{layout.PAGES}/")) else posixpath.dirname(path)
+        file = posixpath.normpath(posixpath.join(folder, target.lstrip("/")))
+        if layout.is_page(file):
+            yield Link(link_name(layout.stem(file)), None, *match.span())

@@ -1,0 +1,72 @@
+"""Every quotation on a page that is put forward as a source's words, however it was typed."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memex.markup.claims import GROUP_HEAD
+from memex.markup.pages import Page
+from memex.markup.refs import link_name, visible_text
+
+_WRAP = r"\n(?![ \t>]*+(?:\n|[-*+#] |\d+[.)] |\[\^))"
+_OPENS = re.compile(r'["“](?<![\w"”\\]["“])')
+_BALANCED = re.compile(
+    rf'"(?:[^"\n]++|{_WRAP}|(?<=[ (\[—])"(?=[^\s.,;])[^"\n]*+")++"'
+    rf"|“(?:[^“”\n]++|{_WRAP}|“[^“”\n]*+”)++”"
+)
+_CITE = (
+    r"[*_]*+[ \t]*+(?:--?|(?:\n[ \t>]*+)?[—–])\s*+"
+    r"(?:\[REF:mx-\w+:(?P<slug>[^\s|\\\]]++)|\[\[(?P<name>[^\[\]|#\n]++))"
+)
+_CITATION = re.compile(_CITE)
+# A stray mark inside, as for inches, must not hide a quotation that fills its line.
+_UNBALANCED = re.compile(r'["“][^\n]+?["”](?=[ \t]*+(?:$|— \[))', re.MULTILINE)
+_TWO_QUOTATIONS = re.compile(r'.[^"“]*+(?<=\S)["”].*\s["“]\S')
+_LEAD = re.compile(r"([ \t]*+)[ \t>]*+(?:[-*+][ \t]++|\d+[.)] ++|\[\^[^\]\s]+\]:[ \t]*+)?[*_]*+")
+_ENDS_LINE = re.compile(r"[*_.]*+(?:\[\^[^\]\s]+\]| \([^\n]*\))?[ \t]*+(?:\n|\Z)")
+_GROUP = re.compile(rf"{GROUP_HEAD.pattern}(?:\n(?=[ \t\n]).*)*+", re.MULTILINE)
+_LONGEST_LEAD = 80
+
+
+class Quotation(NamedTuple):
+    words: str  # Plain text.
+    source: str | None  # The slug that it cites. None stands for a source page's own source.
+    start: int
+
+
+def find_quotations(page: Page) -> Iterator[Quotation]:
+    page = page.folded
+    live, position = page.live, page.front.end
+    groups: list[re.Match[str]] | None = None
+    while opening := _OPENS.search(live, position):
+        start = opening.start()
+        line_start = live.rfind("\n", max(start - _LONGEST_LEAD, 0), start) + 1
+        lead = _LEAD.fullmatch(live, max(line_start, page.front.end), start)
+        end = _end_of(live, start, fills_line=lead is not None)
+        position = end or start + 1
+        if end is None:
+            continue
+        if citation := _CITATION.match(live, end):
+            source = citation["slug"] or link_name(citation["name"].strip().rpartition("/")[2])
+        elif not (lead and _ENDS_LINE.match(live, end)):
+            continue
+        elif lead[1]:
+            groups = list(_GROUP.finditer(live)) if groups is None else groups
+            above = bisect_right(groups, start, key=lambda group: group.start()) - 1
+            source = groups[above]["slug"] if above >= 0 and start < groups[above].end() else None
+        else:
+            source = None
+        markdown = page.text[start + 1 : end - 1]
+        if "\n" in markdown:
+            markdown = re.sub(r"\s*\n[ \t>]*", " ", markdown)
+        yield Quotation(visible_text(markdown), source, start)
+
+
+def _end_of(live: str, start: int, *, fills_line: bool) -> int | None:
+    balanced = _BALANCED.match(live, start)
+    end = balanced.end() if balanced else None
+    if not fills_line or (end and (_CITATION.match(live, end) or _ENDS_LINE.match(live, end))):
+        return end
+    whole = _UNBALANCED.match(live, start)
+    return whole.end() if whole and not _TWO_QUOTATIONS.match(whole[0]) else end

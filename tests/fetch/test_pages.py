@@ -308,3 +308,163 @@ def test_a_short_fragment_in_a_file_is_read(read) -> None:
 def test_a_page_too_deep_to_parse_is_not_saved_in_part(read, server, page) -> None:
     with pytest.raises(SourceError, match="too deeply nested"):
         read(server.serve("/post", page("<div>" * 5000)))
+
+
+def between(text: str) -> str:
+    """What the `page` fixture's body became."""
+    return text.partition("wire.\n\n")[2].rpartition("Nobody")[0].strip()
+
+
+TABS = "**Pip**\n\n```\npip\n```\n\n**Conda**\n\nNot yet."
+COLLAPSED = [
+    ('<h2>Past</h2><section hidden="until-found"><p>Long.</p></section>', "## Past\n\nLong."),
+    (
+        '<div class="accordion"><h2><button aria-expanded="false">Why?</button></h2>'
+        '<div class="collapse"><div>The moon.</div></div></div>',
+        "## Why?\n\nThe moon.",
+    ),
+    ("<button aria-controls=a>Why?</button><div id=a hidden>Moon.</div>", "**Why?**\n\nMoon."),
+    (
+        '<button class="accordion">Why?</button><div style="display:none">Moon.</div>',
+        "**Why?**\n\nMoon.",
+    ),
+    (
+        "<dl><dt><button aria-expanded=false>Why?</button><dd class=hidden>Moon.</dl>",
+        "Why?\n\nMoon.",
+    ),
+    ("<button aria-controls=a>Show more</button><p id=a hidden>Moon.</p>", "Moon."),
+    ("<button aria-expanded=false>Listen</button><p>Long.</p>", "Long."),
+    ("<h2>Past <button>Copy link</button></h2><p>Long.</p>", "## Past\n\nLong."),
+    ("<button aria-controls=a>Share</button><p id=a hidden>Tell a friend.</p>", ""),
+    ("<button aria-controls=a>Ports</button><div id=a hidden><a href=/h>Hull</a></div>", ""),
+    (
+        "<p>A <button aria-controls=a>neap</button><span id=a hidden>low</span> tide.</p>",
+        "A neap tide.",
+    ),
+    (
+        "<div role=tablist><button role=tab aria-controls=a>Pip</button>"
+        "<button role=tab aria-controls=b>Conda</button></div>"
+        "<div id=a><pre>pip</pre></div><div id=b hidden>Not yet.</div>",
+        TABS,
+    ),
+    (
+        "<div><ul role=tablist><li role=tab>Pip<li role=tab>Conda</ul><div><div role=tabpanel>"
+        "<pre>pip</pre></div><div role=tabpanel hidden><p>Not yet.</p></div></div></div>",
+        TABS,
+    ),
+    (
+        '<div><div class="tabbed-labels"><label>Pip</label><label>Conda</label></div>'
+        "<div><div><pre>pip</pre></div><div><p>Not yet.</p></div></div></div>",
+        TABS,
+    ),
+    (
+        '<ul class="nav"><li><a data-toggle=tab href="#a">Pip</a><li><a data-toggle=tab href="#b">'
+        "Conda</a></ul><div><div id=a><pre>pip</pre></div><div id=b>Not yet.</div></div>",
+        TABS,
+    ),
+]
+CODE = "```\nif a < b:\n\n  c\n```"
+LOOKALIKES = [
+    ("<xmp>if a < b:\n\n  c</xmp>", CODE),
+    ("<xmp><b>&amp;</b></xmp>", "```\n<b>&amp;</b>\n```"),
+    ("<textarea readonly>if a &lt; b:\n\n  c</textarea>", CODE),
+    ("<form><textarea>Write\nhere</textarea></form>", ""),
+    ('<div class="share"><textarea readonly>&lt;iframe></textarea></div>', ""),
+    ('<div style="white-space: pre">if a &lt; b:\n\n  c</div>', CODE),
+    (
+        '<div class="cm-editor"><div class="cm-gutters">1 2 3</div><div class="cm-content" '
+        'data-language="python"><div class="cm-line">if a &lt; b:</div><div class="cm-line"><br>'
+        '</div><div class="cm-line">  <span>c</span></div></div></div>',
+        CODE.replace("```", "```python", 1),
+    ),
+    (
+        '<div class="CodeMirror"><div>1</div><pre class="CodeMirror-line">if a &lt; b:</pre><pre '
+        'class="CodeMirror-line">&#8203;</pre><pre class="CodeMirror-line">  c</pre></div>',
+        CODE,
+    ),
+    (
+        '<div class="monaco-editor"><div class="view-line" style="top:19px">&nbsp;b</div>'
+        '<div class="view-line" style="top:0px">a</div></div>',
+        "```\na\n b\n```",
+    ),
+    ('<div style="white-space:pre-wrap">a\n<i>b\nc</i>\nd\n\ne</div>', "a  \n*b*  \n*c*  \nd\n\ne"),
+    ('<p class="whitespace-pre-line">a\nb</p>', "a  \nb"),
+    ('<style>p{top:0} .poem { white-space: pre-wrap }</style><p class="poem">a\nb</p>', "a  \nb"),
+    ('<div style="white-space:pre-wrap"><p style="white-space:normal">a\nb</p></div>', "a b"),
+    (
+        "<div role=table><p>Ports</p><div role=rowgroup><div role=row><b role=columnheader>A</b>"
+        "<b role=columnheader>B</b></div></div><div role=row><div><span role=cell>1</span></div>"
+        "<span role=cell>2</span></div></div>",
+        "Ports\n\n| A | B |\n| --- | --- |\n| 1 | 2 |",
+    ),
+]
+
+
+@pytest.mark.parametrize(("html", "markdown"), [*COLLAPSED, *LOOKALIKES])
+def test_widgets_give_their_content_and_no_more(read, server, page, html, markdown) -> None:
+    assert between(read(server.serve("/post", page(html))).text) == markdown
+
+
+def test_a_page_of_nothing_but_an_accordion_is_whole(read, server, prose) -> None:
+    items = "".join(
+        f'<div class="item"><button aria-controls="{n}">Why {n}?</button>'
+        f'<div id="{n}" hidden><p>Case {n}. {prose}</p></div></div>'
+        for n in "ABC"
+    )
+    text = read(server.serve("/faq", f"<html><body><main>{items}</main></html>")).text
+    assert text == "\n\n".join(f"**Why {n}?**\n\nCase {n}. {prose}" for n in "ABC") + "\n"
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('<svg role="img" aria-label="Yes"><title>Yes</title></svg>', "Yes"),
+        ("<svg><title>No</title></svg>", "No"),
+        ('<svg role="img" aria-label="Yes"></svg>(beta)', "Yes (beta)"),
+        ('<svg aria-hidden="true"></svg><span class="sr-only">Included</span>', "Included"),
+        ('<span aria-hidden="true">✓</span><span class="sr-only">Yes</span>', "✓"),
+        ('<i class="icon" title="Partly"></i>', "Partly"),
+        ('<i class="fa fa-check"></i>', "✓"),
+        ('<input type="checkbox" checked>', "☑"),
+        ('<img alt="Yes" title="Yes">', "Yes"),
+    ],
+)
+def test_an_icon_in_a_table_is_named(read, server, page, cell: str, text: str) -> None:
+    html = f"<table><tr><th><button>Plan</button><th>Sync<tr><td>Pro<td>{cell}</table>"
+    table = between(read(server.serve("/post", page(html))).text)
+    assert table == f"| Plan | Sync |\n| --- | --- |\n| Pro | {text} |"
+
+
+ALIGN = r"\begin{align*} a_{1} &= b^* \\ \{c\} &= d^* \end{align*}"
+NESTED = r"\begin{array}{c} \begin{array}{c} a_{1} \end{array} \\ b_{2} \end{array}"
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        (ALIGN, f"$${ALIGN}$$"),
+        (NESTED, f"$${NESTED}$$"),
+        (f"$${ALIGN}$$", f"$${ALIGN}$$"),
+        (f"So<br>{ALIGN.replace(' &', '<br>&')}<br>holds *", f"So  \n$${ALIGN}$$  \nholds \\*"),
+        ("$$<br>a*b % times<br>+ c<br>$$", "$$a*b + c$$"),
+        (
+            "If $a*b$, <i>or</i> $[a](b)$ or $ x_{1} $, *go*.",
+            r"If $a*b$, *or* $[a](b)$ or $x_{1}$, \*go\*.",
+        ),
+        (r"$$\text{if $a*b$} \{c\}$$", r"$$\text{if $a*b$} \{c\}$$"),
+        ("Pay $5 *or* $6, or $7-$8.", r"Pay $5 \*or\* $6, or $7-$8."),
+        ("<code>$ a_{1} $</code>", "`$ a_{1} $`"),
+    ],
+)
+def test_tex_for_a_typesetter_is_unchanged(read, server, page, html: str, markdown: str) -> None:
+    head = '<script src="/mathjax/tex-chtml.js"></script>'
+    assert between(read(server.serve("/post", page(f"<p>{html}</p>", head))).text) == markdown
+
+
+def test_tex_in_a_footnote_is_unchanged() -> None:
+    html = f'<p>So<sup><a href="#n">1</a></sup><p id="n">{ALIGN}'
+    assert fragment_markdown(html, None) == f"So[^1]\n\n[^1]: $${ALIGN}$$"
+
+
+def test_with_no_typesetter_only_an_environment_is_sure_to_be_tex() -> None:
+    assert fragment_markdown(f"<p>{ALIGN} $a*b$", None) == rf"$${ALIGN}$$ $a\*b$"

@@ -134,3 +134,59 @@ def test_a_long_text_beside_a_paywall_notice_is_kept_with_a_warning(read, server
     paragraphs = "".join(OPENING.replace("two", str(number)) for number in range(12))
     source = read(server.serve("/post", html(paragraphs + "<p>Subscribe to keep reading</p>")))
     assert "may be incomplete" in source.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("appeal", "report"),
+    [
+        ("Subscribe to continue reading.", "Readers see one line: subscribe to continue reading."),
+        ("订阅后继续阅读", "目前，多数网站要求读者订阅后继续阅读。"),
+        ("本文还有80%未读，请订阅后继续阅读全文。", "该报去年改为订阅后阅读，收入随即上升。"),
+        ("尊敬的读者，开通会员即可解锁全文", "他不愿开通会员来阅读。"),
+        ("訂閱後即可閱讀全文", "如今，訂閱後閱讀已成為常態。"),
+        ("付费阅读全文", "付费阅读的未来"),
+        ("登录后查看完整内容", "许多网站要求用户登录后查看全文，或者订阅后继续阅读。"),
+        ("您还没有登录，请先登录！", "页面往往只有一句话：请先登录。"),
+        ("この記事は会員限定です。", "地方紙の記事の半分は会員限定です。"),
+        ("有料会員限定記事", "有料会員限定の記事が増えた。"),
+        ("続きを読むにはログインしてください。", "画面にはログインしてくださいと表示される。"),
+        ("유료회원 전용 기사입니다.", "유료 회원 전용 기사가 늘고 있다."),
+        ("로그인이 필요한 서비스입니다.", "로그인이 필요한 사이트가 늘었다."),
+        ("Jetzt mit Plus weiterlesen", "Man kann dort nur mit Abo weiterlesen."),
+        ("Melden Sie sich an, um weiterzulesen.", "Man muss zahlen, um weiterzulesen."),
+        ("Dieser Artikel ist nur für Abonnenten.", "Jeder zweite Text ist nur für Abonnenten."),
+        ("La suite est réservée aux abonnés.", "Un article sur deux est réservé aux abonnés."),
+        ("Abonnez-vous pour lire la suite.", "Les journaux répètent : abonnez-vous pour lire."),
+        ("Regístrate o inicia sesión para leer.", "Casi nadie inicia sesión para leer."),
+        ("Contenido exclusivo para suscriptores", "La mitad ya es exclusivo para suscriptores."),
+        ("Gostou? Assine para continuar.", "O jornal quer que a gente assine para continuar."),
+        ("Abbonati per leggere.", "Pagano solo gli abbonati per leggere."),
+        ("Dit artikel is alleen voor abonnees.", "De helft is nu alleen voor abonnees."),
+        ("Ten tekst jest tylko dla subskrybentów.", "Co drugi tekst jest tylko dla subskrybentów."),
+        ("Эта статья только для подписчиков.", "Половина статей теперь только для подписчиков."),
+    ],
+    ids=range(25),
+)
+def test_an_appeal_is_a_wall_and_a_report_of_it_is_not(read, server, appeal, report) -> None:
+    with pytest.raises(ThinContentError, match=r"paywall|login"):
+        read(server.serve("/wall", html(f"{OPENING}<p>{appeal}</p>")))
+    assert read(server.serve("/post", html(f"{OPENING}<p>{report}</p>"))).warnings == ()
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Our European visitors are important to us. This site is currently unavailable to visitors "
+        "from the European Economic Area while we work to ensure your data is protected.",
+        "Unfortunately, our website is currently unavailable in most European countries.",
+        "We recognize you are attempting to access this website from a country belonging to the "
+        "European Economic Area, and therefore access cannot be granted.",
+        "Sorry, this content is not available in your region.",
+        "Dieses Angebot ist in Ihrem Land leider nicht verfügbar.",
+    ],
+    ids=range(5),
+)
+def test_a_regional_block_is_refused_but_not_an_article_on_it(read, server, notice) -> None:
+    with pytest.raises(ThinContentError, match="blocked in your region"):
+        read(server.serve("/wall", html(f"<p>{notice}</p>{OFFERS}")))
+    assert read(server.serve("/post", html(f"<p>It said “{notice}”</p>{OPENING}"))).warnings == ()

@@ -6,6 +6,9 @@ from urllib.parse import quote, urljoin
 
 from lxml import etree
 
+from memex.fetch.html.bare_tex import mark_tex
+from memex.fetch.html.collapsed import unfold
+from memex.fetch.html.lookalikes import rewrite_lookalikes
 from memex.fetch.html.tree import (
     HEADING_TAGS,
     Element,
@@ -29,6 +32,13 @@ _UNSHOWN_CLASSES = frozenset(
 _NEVER_CLUTTER = frozenset({"body", "main", "article", *HEADING_TAGS})
 _HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
 _LONGEST_HIDDEN = 500  # Characters. Some sites hide the article itself until a script has run.
+
+
+def make_plain(root: Element) -> None:
+    """Do what the page's scripts and styles would have done, while they are there to be seen."""
+    rewrite_lookalikes(root)
+    unfold(root)
+    mark_tex(root)
 
 
 def remove_clutter(root: Element) -> None:

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from memex.fetch.html.clutter import remove_clutter, resolve_links
+from memex.fetch.html.clutter import make_plain, remove_clutter, resolve_links
 from memex.fetch.html.footnotes import lift_footnotes
 from memex.fetch.html.tree import Element, parse
 from memex.fetch.html.writer import Writer
@@ -14,6 +14,7 @@ def fragment_markdown(html: Element | str, base_url: str | None, *, note_prefix:
     Where several pieces go into one text, a `note_prefix` for each keeps their footnotes apart.
     """
     root = parse(html)[0] if isinstance(html, str) else deepcopy(html)
+    make_plain(root)
     notes = lift_footnotes(root, base_url)
     remove_clutter(root)
     for part in (root, *notes):

@@ -17,6 +17,22 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _START = r"(?:^|(?<=[.!?:…] ))(?:please,? )?"
 _GAP = r"[^.!?]{0,60}"
+# In many languages a command reads just as a statement does, but for opening its clause.
+_COMMAND = rf"{_START}(?:[^.!?:]{{0,80}}?[,;–—|¡] ?)??(?:por favor |\S+ (?:o|ou|of) )?"
+_THIS = (
+    r"(?:dies\w+|der (?:ganze|vollständige)|cet(?:te)?|ce|la suite|quest[oa]|est[ea]|el resto"
+    r"|dit|deze|ten|ta|dalsza|эт\w+|данн\w+|полн\w+|продолжение)"
+)
+# In Chinese, an appeal is a whole clause, with no subject but the visitor or the page.
+_ZH_START = (
+    r"(?:^|(?<=[\W_]))(?:[请請您你需要可先再或并並即]|立即|马上|[点點][击擊]|注册|註冊|付[费費]|才能"
+    r"|[本此该該]文章?|[本此该該]?[内內]容|全文|剩[余餘]|以下|部分){0,6}"
+)
+_ZH_END = (
+    r"(?:[继繼][续續]|[阅閱][读讀]|查看|[浏瀏][览覽]|[访訪][问問]|全文|全部|完整|更多|剩[余餘]|所有|精彩"
+    r"|[本此该該]?(?:[内內]容|文章?|页面?)|[评評][论論]|操作|[账帐帳][号號户]|[后後再吧哦的]){0,6}(?!\w)"
+)
+_ZH_THEN = r"[后後](?:即?可以?|才能|方可)?(?:[继繼][续續]|[阅閱][读讀]|查看|解[锁鎖])"
 _PIECE = r"(?:article|story|post|content|page|report|piece)"
 _READ_ON = (
     rf"(?:(?:continue|keep|carry on|finish) reading|continue\b"
@@ -27,6 +43,7 @@ _PAY = (
     r"(?:subscribe|become a (?:\w+ )?(?:member|subscriber)|upgrade"
     r"|start (?:a|your) (?:free )?trial)"
 )
+_UM_ZU = r"um (?:diesen artikel )?weiterzulesen"
 _SIGN_IN = r"(?:(?:log|sign) ?(?:in|up)|register|create (?:a free|an|your(?: free)?) account)"
 
 PAYWALL = _any_of(
@@ -40,27 +57,34 @@ PAYWALL = _any_of(
     r"(?:limit|free (?:articles|stories))",
     rf"{_START}(?:the author made this story available to|subscribers only\W?$)",
     rf"{_START}you need an? (?:\w+ )?subscription to {_READ_ON}",
-    r"(?:jetzt|mit \S+) weiterlesen|um (?:diesen artikel )?weiterzulesen",
+    rf"{_COMMAND}(?:(?:jetzt|gleich|einfach|hier|sie können) )?(?:jetzt|mit \S+) weiterlesen",
+    rf"{_COMMAND}(?:\w+en sie|jetzt|bitte|\w+ dich|abonniere|du|sie benötigen)\b{_GAP}{_UM_ZU}",
+    rf"{_START}{_UM_ZU},? (?:\w+ (?:sie|du|dich)|bitte|jetzt)\b",
     r"abonnez-vous pour lire|il vous reste [\d.,]+ ?% de cet article",
-    r"suscr[ií]bete para (?:seguir|continuar)|abbonati per (?:continuare|leggere)",
-    r"assine para continuar|оформите подписку, чтобы|有料記事です|会員限定です",
-    r"订阅后(?:继续)?阅读|訂閱後(?:繼續)?閱讀|开通会员.{0,6}(?:阅读|解锁)",
+    r"suscr[ií]bete para (?:seguir|continuar)|оформите подписку, чтобы",
+    rf"{_COMMAND}(?:abbonati per (?:continuare|leggere)|assine para continuar)",
+    r"(?:^\W*|(?:この|本|こちらの|続き|ここから|以下|以降)[^。]{0,20})(?:有料記事|会員限定)です(?![がしけ])",
+    rf"{_ZH_START}(?:(?:订阅|訂閱){_ZH_THEN}|开通会员.{{0,6}}(?:阅读|解锁)){_ZH_END}",
     # Alone on a short line these are a notice. In a paragraph they may be its topic.
-    r"^(?=.{0,160}$).*(?:nur für abonnenten|réservée? aux abonnés|riservato agli abbonati"
+    rf"^(?=.{{0,160}}$)(?:\W*(?:\w+\W+){{0,2}}|(?:.*\W)?{_THIS} {_GAP})"
+    r"(?:nur für abonnenten|réservée? aux abonnés|riservato agli abbonati"
     r"|exclusivo para (?:suscriptores|assinantes)|(?:alleen|exclusief) voor abonnees"
     r"|tylko dla (?:prenumeratorów|subskrybentów)|только (?:для )?подписчик)",
-    r"^(?=.{0,40}$).*(?:付费(?:后)?阅读|有料会員限定|유료 ?회원 ?전용)",
+    rf"^(?=.{{0,40}}$).*?(?:{_ZH_START}付费后?阅读{_ZH_END}"
+    r"|有料会員限定(?:の?記事|コンテンツ)?(?:です|となります)?(?!\w)"
+    r"|유료 ?회원 ?전용(?: ?(?:기사|콘텐츠|서비스))?(?:입니다|\W*$))",
 )
 LOGIN = _any_of(
     rf"{_START}{_SIGN_IN}{_GAP} to (?:{_READ_ON}|your account|view\b|see\b|access\b)",
     rf"{_START}to {_READ_ON}{_GAP}{_SIGN_IN}",
     rf"{_START}you (?:must|need to|have to) (?:be (?:logged|signed) in|{_SIGN_IN})"
     r"(?! to (?:post|comment|leave|reply))",
-    r"登录后(?:查看|继续|阅读)|请先登录|ログインしてください",
-    r"connectez-vous pour|inicia sesión para|veuillez vous connecter"
-    r"|accedi per (?:continuare|leggere)",
-    r"melden sie sich an, um|bitte (?:melden sie sich an|loggen sie sich ein)|faça login para",
-    r"войдите, чтобы|log in om verder|請先登入|ログインが必要です|로그인이 필요",
+    rf"{_ZH_START}(?:(?:登录|登入){_ZH_THEN}|[请請]先(?:登录|登入)){_ZH_END}",
+    r"connectez-vous pour|veuillez vous connecter|accedi per (?:continuare|leggere)",
+    rf"{_COMMAND}(?:inicia sesión para|faça login para|log in om verder|melden sie sich an, um)",
+    r"bitte (?:melden sie sich an|loggen sie sich ein)|войдите, чтобы",
+    r"ログインしてください|ログインが必要です(?![がしけ])",
+    r"로그인이 필요(?:합니다|해요|한 (?:서비스|페이지)입니다|\W*$)",
     rf"{_START}(?:your session has (?:expired|timed out)|(?:login|sign-in) (?:is )?required)",
 )
 ROBOT_CHECK = _any_of(
@@ -75,15 +99,16 @@ ROBOT_CHECK = _any_of(
     rf"{_START}(?:sorry, )?(?:you have|your request has|access to this page has) been "
     r"(?:blocked|denied)",
     r"(?:bestätigen sie|bestätige),? dass (?:sie|du) (?:ein mensch|kein roboter)",
-    r"(?:vérifi\w+|confirme[rz]) que vous (?:êtes (?:un )?humain|n['’]êtes pas un robot)",
-    r"(?:verifi|confirm)\w+ que (?:usted |você )?(?:no |não )?(?:eres|es|é) (?:un "
-    r"|um )?(?:ser )?(?:humano|rob)",
+    rf"{_COMMAND}(?:veuillez |merci de |nous (?:devons )?)?(?:vérifi\w+|confirme[rz]) que vous "
+    r"(?:êtes (?:un )?humain|n['’]êtes pas un robot)",
+    rf"{_COMMAND}(?:\w+mos )?(?:verifi|confirm)\w+ que (?:usted |você )?(?:no |não )?(?:eres|es|é) "
+    r"(?:un |um )?(?:ser )?(?:humano|rob)",
     r"подтвердите, что (?:вы не робот|вы человек|запросы отправляли вы)|请完成.{0,4}验证",
     r"(?:确认|验证)您是(?:否是)?真人|人間であることを確認(?:して|します)"
     r"|ロボットではないことを(?:確認|証明)して",
     rf"{_START}(?:enter|type) the characters you see",
     rf"{_START}you don['’]t have permission to access",
-    r"(?:cloudflare )?ray id:|us(?:es|ing) a security service to protect",
+    r"(?:cloudflare )?ray id:|this (?:web)?site (?:uses|is using) a security service to protect",
 )
 SCRIPT_SHELL = _any_of(
     rf"{_START}(?:you (?:need to|must) )?(?:enable|turn on) (?:javascript|js\b)",
@@ -93,10 +118,29 @@ SCRIPT_SHELL = _any_of(
     r"detected that javascript is disabled|work properly without javascript",
     r"aktivieren sie javascript|(?:veuillez activer|activez) (?:le )?javascript"
     r"|включите javascript",
-    r"(?:activa|habilita|habilite|ative|abilita) (?:el |o )?javascript|请(?:启用|开启) ?javascript",
-    r"javascript ?を有効にして",
+    rf"{_COMMAND}(?:activa|habilita|habilite|ative|abilita) (?:el |o )?javascript",
+    r"请(?:启用|开启) ?javascript|javascript ?を有効にして(?!い|も|お[くか])",
     rf"{_START}your browser is (?:no longer supported|not supported|out of date)",
     rf"{_START}loading(?:\.\.\.|…)",
+)
+_EUROPE = r"(?:the |most |your )?(?:eu\b|eea\b|europe)"
+REGION_BLOCK = _any_of(
+    rf"{_COMMAND}(?:but )?(?:(?:this|our) (?:web ?site|site|content|page|service)s? (?:is|are)"
+    r"|we(?: are|['’]re))(?: \w+ly)?(?: not|n['’]t| no longer| un)(?: \w+ly)?"
+    r" ?(?:available|accessible) "
+    r"(?:(?:in|from) your (?:region|country|location|area)"
+    rf"|(?:(?:to|for) \w+ )?(?:in|from) {_EUROPE}|(?:to|for) {_EUROPE})",
+    rf"{_COMMAND}(?:we recogni[sz]e|it (?:appears|looks like|seems)) (?:that )?you(?: are|['’]re) "
+    rf"(?:\w+ to access|visiting|accessing){_GAP} from{_GAP}{_EUROPE}",
+    r"has banned the country or region your ip|to block access from your country",
+    r"in ihre[mr] (?:land|region) (?:leider )?nicht verfügbar",
+    r"pas disponible dans votre (?:pays|région)",
+    r"(?:no|não) está dispon(?:ible|ível) (?:en [ts]u|n[oa] s(?:eu|ua)) (?:país|regi)",
+    r"non è disponibile nel(?:la)? tu[oa] (?:paese|regione)",
+    r"niet beschikbaar in (?:uw|jouw|je) (?:land|regio)",
+    r"недоступ\w+ в ваше[йм] (?:стране|регионе)",
+    r"您所在的(?:国家|地区|國家|地區).{0,6}(?:不可用|[无無]法)",
+    r"お住まいの(?:国|地域)[^。]{0,12}利用(?:いただけ|でき)ません",
 )
 CONSENT_REQUEST = _any_of(
     rf"{_START}we(?:,| and| &)?{_GAP} (?:use|store|process|place){_GAP}"
@@ -129,8 +173,8 @@ MISSING = _any_of(
     r"seite (?:wurde|konnte) (?:leider )?nicht gefunden|seite existiert (?:leider )?nicht",
     r"page (?:que vous \w+ |demandée )(?:n['’]existe (?:pas|plus)|est introuvable)",
     r"p[áa]gina (?:que|che) [^.]{0,30}(?:no existe|não existe|non esiste|não foi encontrada)",
-    r"страница (?:не найдена|не существует|была удалена)|页面不存在|該?頁面不存在"
-    r"|该内容已被.{0,4}删除",
+    r"страница (?:не найдена|не существует|была удалена)",
+    r"(?:[页頁]面不存在|该内容已被.{0,4}删除)(?:或|(?!\w))",
     r"お探しの(?:ページ|記事)[はが]|페이지를 찾을 수 없",
 )
 PARKED = _any_of(
@@ -153,6 +197,10 @@ WALL_TITLES = {
         r"just a moment|attention required|access denied|are you a (?:robot|human)",
         r"(?:security|robot|bot) check|(?:human|security) verification|pardon our interruption",
         r"making sure you['’]re not a bot|einen moment|un instant|un momento|один момент|安全验证",
+    ),
+    "blocked in your region": _any_of(
+        r"(?:(?:content|site|website) )?(?:not |un)available in your (?:region|country|location)",
+        r"(?:(?:error )?451\W{0,3})?unavailable (?:for|due to) legal reasons",
     ),
     "a login page": _any_of(
         r"(?:log|sign)[ -]?(?:in|on)(?: required| to \S+(?: \S+)?| or sign up)?",

@@ -4,7 +4,7 @@ from memex.errors import SourceError
 from memex.fetch.classify import is_thread_url
 from memex.fetch.document import Document
 from memex.fetch.html.article import cut_to_article
-from memex.fetch.html.clutter import base_address, remove_clutter, resolve_links
+from memex.fetch.html.clutter import base_address, make_plain, remove_clutter, resolve_links
 from memex.fetch.html.footnotes import lift_footnotes
 from memex.fetch.html.metadata import Metadata
 from memex.fetch.html.tree import Element, parse
@@ -49,6 +49,7 @@ def _read(html: str, name: str, url: str | None, limits: Limits) -> Document:
 
 
 def _article(root: Element, url: str | None, is_news: bool) -> str:
+    make_plain(root)
     notes = lift_footnotes(root, url)
     remove_clutter(root)
     base = base_address(root, url)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from memex.errors import ThinContentError
 from memex.fetch.html import notices
+from memex.fetch.html.speech import said_at, says
 from memex.fetch.html.tree import Element, text_blocks, text_of
 from memex.fetch.messages import PASTE_ADVICE
 from memex.fetch.titles import title_parts
@@ -25,10 +26,6 @@ _LONGEST_NOTICE = 600
 _NOTICE_START = 30
 _LONGEST_SAMPLE = 100_000
 
-_QUOTED = re.compile(
-    r'"[^"]{1,300}"|“[^“”]{1,300}”|«[^«»]{1,300}»|‘[^‘’]{1,300}’(?!\w)'
-    r"|„[^„“]{1,300}“|「[^「」]{1,300}」"
-)
 _TRAILS_OFF = re.compile(r"(?:\.\.\.|…)[\])]?$|[\w,;]$")
 _GATES = {"is behind a paywall": notices.PAYWALL, "needs a login": notices.LOGIN}
 _ABSENCES = {"a parked domain": notices.PARKED, "an error page": notices.MISSING}
@@ -36,6 +33,7 @@ _ARCHIVE_ADVICE = "Look for a copy at https://web.archive.org, and save that or 
 _STAND_INS = {
     "answered with a robot check": notices.ROBOT_CHECK,
     "shows its text only when scripts run": notices.SCRIPT_SHELL,
+    "is blocked in your region": notices.REGION_BLOCK,
 }
 
 
@@ -65,7 +63,7 @@ class Surroundings:
 
     def says(self, notice: re.Pattern[str]) -> bool:
         texts = {text for text in self.blocks if len(text) <= _LONGEST_NOTICE}
-        return any(_says(text, notice) for text in texts)
+        return any(says(text, notice) for text in texts)
 
 
 def check_for_walls(markdown: str, page: Surroundings, name: str) -> tuple[str, ...]:
@@ -106,10 +104,8 @@ def _absence(blocks: list[Block], page: Surroundings) -> str | None:
 
 
 def _starts_with(text: str, notice: re.Pattern[str]) -> bool:
-    found = notice.search(_QUOTED.sub("_", text[:_LONGEST_NOTICE].lower()))
-    return (
-        found is not None and found.start() < _NOTICE_START and count_words(text) < _BESIDE_A_NOTICE
-    )
+    start = said_at(text[:_LONGEST_NOTICE], notice)
+    return start is not None and start < _NOTICE_START and count_words(text) < _BESIDE_A_NOTICE
 
 
 def _problem(blocks: list[Block], page: Surroundings) -> str | None:
@@ -128,7 +124,7 @@ def _problem(blocks: list[Block], page: Surroundings) -> str | None:
             return f"is {kind}"
     is_thin = own_words < (_SHORTEST_FILE if page.is_file else _SHORTEST_PAGE)
     for problem, notice in _STAND_INS.items():
-        noticed = _words([block for block in blocks if _says(block.text, notice)])
+        noticed = _words([block for block in blocks if says(block.text, notice)])
         if (noticed and own_words < max(_BESIDE_A_NOTICE, noticed)) or (
             is_thin and page.says(notice)
         ):
@@ -149,7 +145,7 @@ def _is_teaser(own: list[Block], page: Surroundings, notice: re.Pattern[str]) ->
 def _is_consent_wall(blocks: list[Block]) -> bool:
     on_topic = [block for block in blocks if notices.CONSENT_TOPIC.search(block.text.lower())]
     asks = any(
-        block.kind is not BlockKind.QUOTE and _says(block.text, notices.CONSENT_REQUEST)
+        block.kind is not BlockKind.QUOTE and says(block.text, notices.CONSENT_REQUEST)
         for block in on_topic[:3]
     )
     return asks and _words(on_topic) >= 0.6 * _words(blocks)
@@ -159,13 +155,8 @@ def _is_notice(block: Block) -> bool:
     return (
         len(block.text) <= _LONGEST_NOTICE
         and block.kind is not BlockKind.CODE
-        and any(_says(block.text, notice) for notice in (*_GATES.values(), *_STAND_INS.values()))
+        and any(says(block.text, notice) for notice in (*_GATES.values(), *_STAND_INS.values()))
     )
-
-
-def _says(text: str, notice: re.Pattern[str]) -> bool:
-    """Whether the text says so itself, rather than quoting someone who does."""
-    return bool(notice.search(_QUOTED.sub("_", text[:2000].lower())))
 
 
 def _words(blocks: list[Block]) -> int:

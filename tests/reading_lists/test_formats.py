@@ -1,10 +1,14 @@
 import json
+import plistlib
+from datetime import datetime
 
 import pytest
 
+from memex.errors import ListError
 from memex.model.reading_list import Entry
 
 A, B = "https://example.org/a", "https://example.org/b"
+ARCHIVED = f"https://web.archive.org/web/2020/{A}"
 NETSCAPE = "<!DOCTYPE NETSCAPE-Bookmark-file-1>\n"
 ATOM = '<feed xmlns="http://www.w3.org/2005/Atom">'
 DAY = "2024-03-05"
@@ -28,6 +32,8 @@ TABLES = [
     (f"Links,,\nName,Link,Tags\nTides,{A},sea; moon\n", [a("Tides", "sea", "moon")]),
     (f"Exported from,{B}\n\ntitle,url,tags\nTides,{A},\n", [a("Tides")]),
     (f"{A}\tTides\t{DAY}\n{B}\tMoss\t\n", [a("Tides", added=DAY), b("Moss")]),
+    (f"{A},High tides,{A}.png\n{B},Moss,{B}.png\n", [a("High tides"), b("Moss")]),
+    (f"Example.com,{A}\n", [a()]),
     (f"Time,{A}\nMoss,{B}\n", [a("Time"), b("Moss")]),
     (f"Moss,{B}\nTime,{A}\n", [b("Moss"), a("Time")]),
     (f"{A},High tides\n{B},Moss\n", [a("High tides"), b("Moss")]),
@@ -179,6 +185,33 @@ NOTES = [
     (f"Things to read, with link\n\nGood, {A}\nAlso see {B} soon", [a(), b()]),
     (f"[T]({A})\n\n```\n@misc{{k, url={{{B}}}}}\n```", [a("T")]),
     (f"- [x] [T]({A})\n[x]: {B}", [a("T")]),
+    (f"* Links\n- [[{A}][One [PDF] ]]\n- [[{B}]]\n[[file:a.org][No]]", [a("One [PDF]"), b()]),
+    (f"[[{A}][Salt, pepper]]\n[[{B}][Oil, vinegar]]", [a("Salt, pepper"), b("Oil, vinegar")]),
+    (f"See `One <{A}>`_ and <{B}|Two>.", [a("One"), b("Two")]),
+    (f"[url={A}]One[/url] [url]{B}[/url]", [a("One"), b()]),
+    (f"{A}[One]\n* {B}[High tides]", [a("One"), b("High tides")]),
+    (f"{A}?x[]=1&y[z]\n- {B}?x[0]", [Entry(url=f"{A}?x[]=1&y[z]"), Entry(url=f"{B}?x[0]")]),
+    (f"| T | Link | Tags |\n|--|--|--|\n| A | {A} | x |\n|B|{B}|y|", [a(), b()]),
+    (f"|{A}|[U]({B})|", [a(), b("U")]),
+    (f"# Mine\n\n[T]({A})\n\nLink|Note\n-|-\n{B}|y", [a("T"), b()]),
+    (f"|x|{A}?f=1\\|2|", [Entry(url=f"{A}?f=1|2")]),
+    (f"{A}?f=1|2", [Entry(url=f"{A}?f=1|2")]),
+    (f"{A},{B};{A}1 {B}1", [a(), b(), Entry(url=f"{A}1"), Entry(url=f"{B}1")]),
+    (f"{A}, {B} {A}\n{B}; {A},\n", [a(), b()]),
+    (f"url\n{A},{B}", [a(), b()]),
+    (f"{A}|{B}", [a(), b()]),
+    (f"{A}\t{B} ; {A}", [a(), b()]),
+    ("example.org/a, example.org/b", [a(), b()]),
+    (f"{A}/@1,2;z=3,{B} {A}", [Entry(url=f"{A}/@1,2;z=3"), b(), a()]),
+    (f"{ARCHIVED},{B};{ARCHIVED} {A}", [Entry(url=ARCHIVED), b(), a()]),
+    (f"- Both: {ARCHIVED},{B}.", [Entry(url=ARCHIVED), b()]),
+    (f"{A}\\\n{B}", [a(), b()]),
+    (f"Two (www.example.org).\n{A}, {B}.", [Entry(url="https://www.example.org"), a(), b()]),
+]
+SHORTCUTS = [
+    (f"[InternetShortcut]\r\nURL={A}\r\nIconFile={B}\r\n", [a()]),
+    (f"[DEFAULT]\nBASEURL={B}\n[InternetShortcut]\nIDList=\nURL={A}\n[Other]\nURL={B}", [a()]),
+    (f"[Desktop Entry]\nName=Tides\nType=Link\nURL[$e]={A}\nIcon={B}", [a("Tides")]),
 ]
 
 
@@ -192,6 +225,7 @@ NOTES = [
         *MARKUP,
         *REFERENCES,
         *NOTES,
+        *SHORTCUTS,
     ],
     ids=lambda value: value[:60] if isinstance(value, str) else "",
 )
@@ -226,3 +260,23 @@ def test_a_long_folder_and_deep_folders_lose_nothing(read):
     entries = read(f"{NETSCAPE}<DL>{deep}<DT><A HREF={B}>U</A></DL>").entries
 
     assert [entry.tags for entry in entries] == [("Deep",)] * 3000 + [()]
+
+
+@pytest.mark.parametrize("form", [plistlib.FMT_XML, plistlib.FMT_BINARY])
+def test_apples_property_lists_are_read(read, form):
+    later = {"URLString": A, "ReadingList": {"DateAdded": datetime.fromisoformat(DAY)}}
+    moss = {"Title": "Plants", "Children": [{"URLString": B, "URIDictionary": {"title": "Moss"}}]}
+    safari = {"Children": [{"Title": "com.apple.ReadingList", "Children": [later]}, moss]}
+    webloc = plistlib.dumps({"URL": A}, fmt=form)
+
+    assert read(webloc).entries == (a(),)
+    assert read(plistlib.dumps(safari, fmt=form)).entries == (a(added=DAY), b("Moss", "Plants"))
+    with pytest.raises(ListError, match="damaged"):
+        read(webloc[:-20])
+
+
+def test_a_property_list_that_holds_itself_ends(read):
+    folder = {"Children": [{"URLString": A}]}
+    folder["Children"].append(folder)
+
+    assert read(plistlib.dumps(folder, fmt=plistlib.FMT_BINARY)).entries == (a(),)

@@ -10,6 +10,8 @@ SCHEME = r"(?:[a-zA-Z][\w+.-]{0,30}://|(?:mailto|about|javascript|place|data|tel
 _SCHEME = re.compile(SCHEME)
 _PADDING = " \t\n\r\xa0\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 _NEXT_ADDRESS = re.compile(r"[;,]?\shttps?://")
+# A comma with no address after it is part of one, and so is a slash, as in an archive's link.
+_BETWEEN_ADDRESSES = re.compile(r"[,;|]?\s[\s,;|]*+|(?<![,;|=])[,;|]++(?=https?://|www\.)", re.I)
 _SCHEMELESS = re.compile(
     r"(?:[\w-]++\.)++(?P<ending>[a-zA-Z]{2,24})(?::\d{1,5})?(?P<path>/\S*)?"
     r"|(?P<loopback>localhost|127\.0\.0\.1):\d{1,5}(?:/\S*)?"
@@ -45,6 +47,18 @@ def is_address(text: str) -> bool:
     """Whether all of `text` is one address, on the web or not."""
     text = with_scheme(text)
     return _SCHEME.match(text) is not None and len(text.split(maxsplit=1)) == 1
+
+
+def split_addresses(text: str) -> list[str]:
+    return list(filter(None, _BETWEEN_ADDRESSES.split(text.rstrip(",;"))))
+
+
+def addresses_in(line: str) -> list[str]:
+    """The addresses on a line that holds nothing else."""
+    parts = split_addresses(line)
+    if "://" in line and not all("/" in part or part.startswith("www.") for part in parts):
+        return []  # Beside a whole URL, a mere `Example.com` is its title.
+    return list(map(with_scheme, parts)) if all(map(is_address, parts)) else []
 
 
 def resolved(link: str, base: str | None) -> str:

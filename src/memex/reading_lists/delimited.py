@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from memex.reading_lists.addresses import is_address
+from memex.reading_lists.addresses import addresses_in, is_address
 from memex.reading_lists.collector import Collector
 from memex.reading_lists.tables import SAMPLE_ROWS, Layout, Row, find_layout, read_rows
 
@@ -14,8 +14,10 @@ _LONGEST_CELL = 2**31 - 1
 _MOST_REREADINGS = 5
 _SEPARATOR_LINE = re.compile(r'\A\s*"?sep=.*', re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
-# A list item, a Markdown table or link, or a line of OneTab's.
-_NOTE_LINE = re.compile(r"\s*(?:[-*+>|] |\d+[.)] |\|?[ :]?---|\w++://\S++\s\|\s)|.*\]\(http")
+# A list item, a Markdown table, a Markdown or Org link, or a line of OneTab's.
+_NOTE_LINE = re.compile(
+    r"\s*(?:[-*+>|] |\d+[.)] |\|?[ :]?---|\w++://\S++\s\|\s)|.*(?:\]\(|\[\[)http"
+)
 
 
 def read_delimited(text: str, found: Collector) -> bool:
@@ -41,18 +43,24 @@ def _is_table(layout: Layout, sample: list[Row], lines: list[str], delimiter: st
         return False
     first = layout.header[0] if layout.header else 0
     body = [(lines[line - 1].strip(), cells) for line, cells in sample if line > first]
-    if delimiter == "|" and first and lines[first - 1].lstrip().startswith("|"):
-        return False
+    opening = lines[: first or 1]
+    if delimiter == "|" and any(x.lstrip().startswith("|") or "](http" in x for x in opening):
+        return False  # A table in a Markdown note.
     is_even = sum(len(cells) == len(layout.names) for _, cells in body) >= 0.8 * len(body)
     is_note = any(_NOTE_LINE.match(line) for line, _ in body)
     if layout.header and len(layout.header[1]) > 1 and not lines[first - 1].startswith("# "):
         return (is_even or not is_note) if layout.certainty else (is_even and not is_note)
     if is_note or not is_even:
         return False
-    if "title" not in layout.names and any(line.count("://") > 1 for line, _ in body):
+    several = [line for line, _ in body if _has_several_addresses(line)]
+    if several and ("title" not in layout.names or all(map(addresses_in, several))):
         return False  # Several addresses on each line, and all of them wanted.
     # https://example.org/a,b is one address, unless something shows that b is a cell.
     return layout.names[0] != "url" or any(re.search(r'[\s"]|[,;]$', line) for line, _ in body)
+
+
+def _has_several_addresses(line: str) -> bool:
+    return line.count("://") > 1 or ("://" not in line and len(addresses_in(line)) > 1)
 
 
 def _rows(

@@ -11,6 +11,12 @@ from memex.reading_lists.html_lists import is_html, read_html
 from memex.reading_lists.json_lists import is_json, read_json
 from memex.reading_lists.notes import read_notes
 from memex.reading_lists.ris import is_ris, read_ris
+from memex.reading_lists.shortcuts import (
+    is_property_list,
+    is_shortcut,
+    read_property_list,
+    read_shortcut,
+)
 from memex.reading_lists.xml_lists import is_xml, read_xml
 
 EXPORT_HINT = (
@@ -23,6 +29,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 # A whole list that was copied from a chat along with its code fence.
 _FENCED = re.compile(r"\s*+```\w*+(\n(?:(?!```).*+\n)*+)```\s*+")
 _READERS = (
+    (is_shortcut, read_shortcut),
     (is_json, read_json),
     (is_xml, read_xml),
     (is_html, read_html),
@@ -33,16 +40,24 @@ _READERS = (
 
 def read_file(data: bytes, found: Collector, charset: str | None = None) -> None:
     """Add the entries of one file that is not an archive."""
-    text = text_of(data, found.name, charset).replace("\r\n", "\n").replace("\r", "\n")
+    links_before = found.links
+    # Each reader says whether the file is a list for certain, even if an empty one.
+    if is_property_list(data):
+        is_list = read_property_list(data, found)
+    else:
+        is_list = _read_text(text_of(data, found.name, charset), found)
+    if not is_list and found.links == links_before:
+        raise ListError(f"{found.name} holds no http or https links.", EXPORT_HINT)
+
+
+def _read_text(text: str, found: Collector) -> bool:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = text.rstrip("\x1a\0")  # The end-of-file marks of old Windows tools.
     text = _COLOUR.sub("", text)
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
-    links_before = found.links
-    # Each reader says whether the file is a list for certain, even if an empty one.
     reader = next((read for matches, read in _READERS if matches(text)), _read_lines)
-    if not reader(text, found) and found.links == links_before:
-        raise ListError(f"{found.name} holds no http or https links.", EXPORT_HINT)
+    return reader(text, found)
 
 
 def text_of(data: bytes, name: str, charset: str | None = None) -> str:

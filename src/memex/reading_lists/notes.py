@@ -1,4 +1,4 @@
-"""Links in text: a plain list, OneTab's export or a Markdown note.
+"""Links in text: a plain list, OneTab's export or a note in Markdown or the like.
 
 Lines are scanned, not parsed as Markdown, which would rewrite addresses, take a padded line for
 code and drop what is deeply nested.
@@ -9,7 +9,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from memex.reading_lists.addresses import SCHEME, is_address, with_scheme
+from memex.reading_lists.addresses import (
+    SCHEME,
+    addresses_in,
+    is_address,
+    split_addresses,
+    with_scheme,
+)
 from memex.reading_lists.collector import Collector
 from memex.reading_lists.xml_tree import unescaped
 
@@ -22,10 +28,17 @@ _MARKER = re.compile(r"(?:[\s>]|(?:[-*+•]|\d{1,9}[.)]|\[[ xX]\])\s)*+")
 _COMMENT = re.compile(r"#|//|;")
 _DEFINITION = re.compile(r" {0,3}\[([^\[\]^][^\[\]]*+)\]:\s*+<?([^\s<>]++)>?\s*+(?:[\"'(].*)?")
 _ONETAB = re.compile(r"(\S++)\s++\|(?:\s(.*))?")
-_JOINED_ADDRESS = re.compile(r"[,;](?=https?://)")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:+-]++")
+_TIGHT_PIPE = re.compile(r"(?<![\s\\])\|")
 _INLINE = re.compile(
     r"""
       \\.
+    # Org, reStructuredText, BBCode, Slack and AsciiDoc.
+    | \[\[(?P<org>https?://[^\[\]]++)\](?:\[(?P<org_title>(?:[^\[\]]|\[[^\[\]]*+\])*+)\])?\]
+    | `(?P<rst_title>[^`<]*+)<(?P<rst>https?://[^\s<>]++)>`_
+    | \[url[=\]]"?(?P<bb>https?://[^\s\[\]"]++)(?:"?\](?P<bb_title>[^\[]*+))?\[/url\]
+    | <(?P<slack>https?://[^\s<>|]++)\|(?P<slack_title>[^<>]*+)>
+    | (?P<adoc>https?://[^\s\[\]?]{1,500}+)\[(?P<adoc_title>[^\[\]]*+)\](?![\w(/=\[])
     | ``.{1,1000}?`` | `[^`]*+`
     | (?P<image>!)?\[(?P<label>(?:[^\[\]\\]|\\.|\[[^\[\]]*+\])*+)\]
       (?: \(\s*+(?:<(?P<spaced>[^<>]*+)>|(?P<target>(?:[^\s()\\]|\\.|\([^\s()]*+\))*+))
@@ -38,6 +51,7 @@ _INLINE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_DIALECTS = ("org", "rst", "bb", "slack", "adoc")
 _HAS_SCHEME = re.compile(SCHEME)
 _HAS_MARKUP = re.compile(r"[*_`\\<&~\[]")
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
@@ -49,7 +63,7 @@ def read_notes(text: str, found: Collector) -> bool:
     definitions = [_DEFINITION.fullmatch(line) for line in lines]
     targets = {_key(match[1]): match[2] for match in reversed(definitions) if match}
     is_markdown = bool(targets) or "](" in text
-    in_list = False
+    in_list = in_table = False
     for line, definition in zip(lines, definitions, strict=True):
         item = _MARKER.sub("", line, count=1).rstrip()
         is_listed = item != line.strip()
@@ -57,9 +71,12 @@ def read_notes(text: str, found: Collector) -> bool:
         in_list = is_listed or (in_list and line[0].isspace())
         if definition or (is_markdown and is_indented and not in_list):  # The latter is code.
             continue
-        if not is_listed and is_address(item) and not re.search(r'["<>]|\]\(', item):
-            for address in _JOINED_ADDRESS.split(item.rstrip(",;." if is_markdown else ",;")):
-                found.add(with_scheme(address))
+        in_table = "|" in item and (in_table or bool(_TABLE_RULE.fullmatch(item)))
+        if in_table or item.startswith("|"):  # Only here does a pipe end an address.
+            item = "| " + _TIGHT_PIPE.sub(" |", item).replace("\\|", "|")
+        if not is_listed and (addresses := _plain_addresses(item, is_markdown)):
+            for address in addresses:
+                found.add(address)
         elif (tab := _ONETAB.fullmatch(item)) and is_address(tab[1]):
             found.add(with_scheme(tab[1]), tab[2] or "")
         elif is_address(bare := item.strip('"')) and not _HAS_SCHEME.match(bare):
@@ -69,6 +86,13 @@ def read_notes(text: str, found: Collector) -> bool:
                 if _HAS_SCHEME.match(url):
                     found.add(url, title)
     return False
+
+
+def _plain_addresses(line: str, is_markdown: bool) -> list[str]:
+    """A line of nothing but addresses has no punctuation of a sentence to trim."""
+    if re.search(r'["<>]|\]\(|\w\[[^\[\]]*+\]$|\\$', line) or _ONETAB.fullmatch(line):
+        return []
+    return addresses_in(line.rstrip(",;.") if is_markdown or " " in line else line)
 
 
 def _prose_lines(text: str) -> Iterator[str]:
@@ -113,6 +137,8 @@ def _links(line: str, targets: dict[str, str], *, with_bare: bool) -> Iterator[t
                 position = match.start("label")  # Mere brackets, which may hold a link.
             elif not match["image"]:
                 yield unescaped(re.sub(r"\\([^\w\s]|_)", r"\1", target)), _plain(label)
+        elif dialect := next(filter(match.group, _DIALECTS), None):
+            yield match[dialect], match[f"{dialect}_title"] or ""
         elif match["href"]:
             yield unescaped(match["href"]), _plain(match["text"])
         elif match["autolink"]:
@@ -120,7 +146,7 @@ def _links(line: str, targets: dict[str, str], *, with_bare: bool) -> Iterator[t
         elif match["bare"] and with_bare:
             is_emphasised = line[match.start() - 1 : match.start()] in ("_", "~")
             bare = match["bare"].rstrip("_~.,") if is_emphasised else match["bare"]
-            for address in _JOINED_ADDRESS.split(bare):
+            for address in split_addresses(bare):
                 yield with_scheme(_trimmed(address)), ""
 
 
@@ -132,7 +158,7 @@ def _trimmed(url: str) -> str:
     """Less the punctuation of the sentence around it."""
     unopened = {closer: url.count(closer) - url.count(_CLOSERS[closer]) for closer in _CLOSERS}
     end = len(url)
-    while end and ((last := url[end - 1]) in ".,;:!?'’*|…" or unopened.get(last, 0) > 0):
+    while end and ((last := url[end - 1]) in ".,;:!?'’*|…\\" or unopened.get(last, 0) > 0):
         unopened[last] = unopened.get(last, 0) - 1
         end -= 1
     return url[:end]

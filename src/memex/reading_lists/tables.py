@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from memex.errors import ListError
-from memex.reading_lists.addresses import is_address, with_scheme
+from memex.reading_lists.addresses import addresses_in, is_address, with_scheme
 from memex.reading_lists.collector import Collector
 from memex.reading_lists.dates import DayUnknownError, possible_days
 from memex.reading_lists.records import (
@@ -125,7 +125,7 @@ def _guessed_layout(sample: Sequence[Row], column: int) -> Layout:
             continue
         if all(map(_is_recent_date, cells)):
             names[index] = "" if "added" in names else "added"
-        elif sum(any(map(str.isalpha, c)) and not is_address(c) for c in cells) * 2 >= len(cells):
+        elif sum(any(map(str.isalpha, c)) and not addresses_in(c) for c in cells) * 2 >= len(cells):
             names[index] = "" if "title" in names else "title"
     above = [row for row in sample if row[0] < rows[0][0]]
     return Layout(names, above[-1] if above else None)

@@ -21,10 +21,9 @@ _CONTEXT = 80  # Characters around a name that may bear on its meaning.
 
 
 def link_pages(draft: Draft) -> int:
-    """Link new text to every page, and old text to new pages. Returns the count of backlinks."""
-    edited = draft.edited_pages()
-    new_slugs = {page.slug for page in edited if draft.original(page.path) is None}
-    new_names = [name for page in edited if page.slug in new_slugs for name in names_of(page)]
+    """Link new text to every page, and old text to new names. Returns the count of backlinks."""
+    gained = {page.slug: names for page in draft.edited_pages() if (names := _gained(draft, page))}
+    new_slugs, new_names = set(gained), [name for names in gained.values() for name in names]
     finder = MentionFinder(draft)
     backlinks = 0
     for info in draft.pages_mentioning(new_names):
@@ -42,6 +41,13 @@ def unlinked_mentions(page: Page, info: PageInfo, finder: MentionFinder) -> list
     """The first mention of each page that this one names and does not link to."""
     linked = {link.slug for link in all_links(page, info.path)}
     return _first_mentions(page.folded, info, finder, lambda named: named.page.slug not in linked)
+
+
+def _gained(draft: Draft, page: PageInfo) -> set[str]:
+    """All the names of a new page, and the new aliases of an old one."""
+    original = draft.original(page.path)
+    had = () if original is None else names_of(Page.of(original).info(page.path))
+    return set(names_of(page)).difference(had)
 
 
 def _rule(page: Page, original: Page, new_slugs: Collection[str]) -> Callable[[Mention], bool]:

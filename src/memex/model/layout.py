@@ -13,7 +13,9 @@ RAW = "raw"
 ARTICLES = "raw/articles"
 ATTACHMENTS = "raw/attachments"
 REPORTS = "outputs/reports"
-OTHER_PARTS = ("memory", "outputs")
+MEMORY = "memory"
+IMPORTED_MEMORY = "memory/imported"
+OTHER_PARTS = (MEMORY, "outputs")
 STATE = ".memex"
 
 FOLDERS = (ARTICLES, ATTACHMENTS, ANSWERS)
@@ -29,6 +31,11 @@ def is_page(path: str) -> bool:
 
 def is_raw(path: str) -> bool:
     return path.startswith(f"{ARTICLES}/") and path.endswith(".md")
+
+
+def is_memory(path: str) -> bool:
+    is_imported = path.startswith(f"{IMPORTED_MEMORY}/")
+    return path.startswith(f"{MEMORY}/") and path.endswith(".md") and not is_imported
 
 
 def is_under_raw(path: str) -> bool:

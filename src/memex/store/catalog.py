@@ -1,6 +1,8 @@
-"""The SQLite cache of names, links and words. The files are the truth; this only finds them."""
+"""The SQLite cache of names, links and words. The files are the truth; this only finds them.
 
-import hashlib
+The parsers are imported where a file is read, since a search of unchanged files needs none.
+"""
+
 import json
 import os
 import re
@@ -8,21 +10,21 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from memex.language.names import searchable_forms
-from memex.markup.links import all_links
-from memex.markup.pages import Page
 from memex.model import layout
 from memex.model.changeset import Edit
 from memex.model.page import PageInfo, PageKind
-from memex.store import files, scan
+from memex.store import files, passages, scan
 from memex.store.memo import SCHEMA as MEMO_SCHEMA
 from memex.store.memo import Memo
 from memex.text import UNSPACED, printable
-from memex.wiki.keys import page_keys, raw_file_keys
+
+if TYPE_CHECKING:
+    from memex.markup.pages import Page
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 6
+VERSION = 7
 
 _SCHEMA = (
     """CREATE TABLE files (
@@ -32,11 +34,14 @@ _SCHEMA = (
     "CREATE INDEX keys_by_file ON keys (file)",
     "CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2')",
     "CREATE TABLE awaiting_words (file INTEGER PRIMARY KEY)",
+    "CREATE TABLE links (slug TEXT, file INTEGER, PRIMARY KEY (slug, file)) WITHOUT ROWID",
+    "CREATE INDEX links_by_file ON links (file)",
+    "CREATE TABLE awaiting_links (file INTEGER PRIMARY KEY)",
     MEMO_SCHEMA,
+    *passages.SCHEMA,
     f"PRAGMA user_version = {VERSION}",
 )
 _FEW_SLUGS = 50
-_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 
 
 class OutdatedCatalogError(sqlite3.DatabaseError):
@@ -61,7 +66,15 @@ class Catalog:
     @cached_property
     def stamps(self) -> dict[str, str]:
         """Every page and raw file, and the index, with a stamp that changes when the file does."""
-        return scan.stamps(self._root)
+        return scan.stamps(self._root, layout.PAGES, layout.ARTICLES)
+
+    @cached_property
+    def passages(self) -> passages.PassageIndex:
+        """Brought up to date when first asked for, so that only a search pays for it."""
+        memories = scan.stamps(self._root, layout.MEMORY)
+        stamps = self.stamps | {path: memories[path] for path in filter(layout.is_memory, memories)}
+        stamps.pop(layout.INDEX, None)
+        return passages.PassageIndex(self._database, self, stamps)
 
     def memo(self, topic: str) -> Memo:
         return Memo(self._database, topic, self.stamps)
@@ -87,7 +100,7 @@ class Catalog:
             self._forget(path)
         for path, stamp in on_disk.items():
             text = self.read(path)
-            if text is not None and doubtful.get(path) == _digest(text):
+            if text is not None and doubtful.get(path) == scan.digest(text):
                 self._database.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
                 continue
             if path in doubtful:
@@ -158,8 +171,21 @@ class Catalog:
         rows = self._search(names, f"page IS NULL ORDER BY bm25(words), path LIMIT {limit:d}")
         return [path for path, _ in rows]
 
-    def linking_to(self, slugs: Collection[str]) -> Iterator[tuple[str, Page]]:
+    def backlinks(self, slug: str) -> list[PageInfo]:
+        """The other pages that link to this one, in any form, by path."""
+        from memex.markup.refs import link_name
+
+        self._index_links()
+        query = """SELECT path, page FROM links JOIN files ON id = file
+            WHERE slug = ? ORDER BY path"""
+        pages = (_page_info(*row) for row in self._synced.execute(query, [link_name(slug)]))
+        return [page for page in pages if page.slug != slug]
+
+    def linking_to(self, slugs: Collection[str]) -> Iterator[tuple[str, "Page"]]:
         """The pages that link to any of these, in any form. It opens every page."""
+        from memex.markup.links import all_links
+        from memex.markup.pages import Page
+
         for path in sorted(filter(layout.is_page, self.stamps)):
             text = self.read(path) or ""
             may_link = "[[" in text or "](" in text or len(slugs) > _FEW_SLUGS
@@ -175,11 +201,15 @@ class Catalog:
     def _forget(self, path: str) -> None:
         ids = self._synced.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall()
         for table, column in (
-            ("files", "id"), ("keys", "file"), ("words", "rowid"), ("awaiting_words", "file")
+            ("files", "id"), ("keys", "file"), ("words", "rowid"), ("awaiting_words", "file"),
+            ("links", "file"), ("awaiting_links", "file"),
         ):  # fmt: skip
             self._synced.executemany(f"DELETE FROM {table} WHERE {column} = ?", ids)
 
     def _add(self, path: str, stamp: str, text: str | None) -> None:
+        from memex.markup.pages import Page
+        from memex.wiki.keys import page_keys, raw_file_keys
+
         stored_page = None
         if layout.is_page(path):
             page = Page.of(text or "")
@@ -189,7 +219,7 @@ class Catalog:
             stored_page = json.dumps(fields)
         else:
             keys = raw_file_keys(path, text or "")
-        stamp, digest = (scan.UNSETTLED, None) if text is None else (stamp, _digest(text))
+        stamp, digest = (scan.UNSETTLED, None) if text is None else (stamp, scan.digest(text))
         file = self._synced.execute(
             "INSERT INTO files (path, stamp, digest, page) VALUES (?, ?, ?, ?)",
             (path, stamp, digest, stored_page),
@@ -197,8 +227,12 @@ class Catalog:
         rows = [(printable(key), file) for key in keys]
         self._synced.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
         self._synced.execute("INSERT INTO awaiting_words VALUES (?)", (file,))
+        if stored_page:
+            self._synced.execute("INSERT INTO awaiting_links VALUES (?)", (file,))
 
     def _search(self, names: Collection[str], which: str) -> list[tuple[str, str | None]]:
+        from memex.language.names import searchable_forms
+
         # A name's words hold no quote marks, so each form is one phrase.
         phrases = " OR ".join({f'"{form}"' for name in names for form in searchable_forms(name)})
         if not phrases:
@@ -215,6 +249,17 @@ class Catalog:
         self._synced.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", texts)
         self._synced.execute("DELETE FROM awaiting_words")
 
+    def _index_links(self) -> None:
+        """Likewise put off: a hub has thousands, and every save would write them again."""
+        from memex.markup.links import all_links
+        from memex.markup.pages import Page
+
+        waiting = "SELECT id, path FROM files WHERE id IN (SELECT file FROM awaiting_links)"
+        for file, path in self._synced.execute(waiting).fetchall():
+            rows = {(link.slug, file) for link in all_links(Page(self.read(path) or ""), path)}
+            self._synced.executemany("INSERT INTO links VALUES (?, ?)", rows)
+            self._synced.execute("DELETE FROM awaiting_links WHERE file = ?", [file])
+
     def _filed_under(self, keys: Collection[str]) -> list[tuple[str, str | None]]:
         query = """SELECT DISTINCT path, page FROM keys JOIN files ON id = file
             WHERE keys.key IN (SELECT value FROM json_each(?)) ORDER BY path"""
@@ -223,10 +268,6 @@ class Catalog:
 
 def _as_json(keys: Collection[str]) -> str:
     return json.dumps([key if key.isprintable() else printable(key) for key in keys])
-
-
-def _digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
 def _page_info(path: str, stored: str) -> PageInfo:
@@ -245,4 +286,4 @@ def _page_info(path: str, stored: str) -> PageInfo:
 
 def _searchable(text: str) -> str:
     """The tokenizer finds nothing inside a run of Chinese, so each character is made a word."""
-    return text if text.isascii() else _UNSPACED_CHARACTER.sub(r" \g<0> ", printable(text))
+    return text if text.isascii() else re.sub(f"[{UNSPACED}]", r" \g<0> ", printable(text))

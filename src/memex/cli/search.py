@@ -1,0 +1,95 @@
+import shutil
+import sys
+
+import click
+
+from memex.cli import output
+from memex.cli.options import json_option, memex_option, open_memex
+from memex.model.search import TYPES, SearchResult
+from memex.text import one_line, printable
+
+_EXCERPT = 280  # Characters.
+_LEAD_IN = 60
+_WIDEST = 100
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=10, metavar="N", help="At most N results [10]."
+)
+@click.option(
+    "--type", type=click.Choice(TYPES), metavar="TYPE", help=f"Only one of: {', '.join(TYPES)}."
+)
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only with this tag; repeatable.")
+@click.option(
+    "--semantic/--no-semantic",
+    default=None,
+    help="Also match by meaning. By default on if the `semantic` extra is installed.",
+)
+@json_option
+@memex_option
+def search(
+    query: tuple[str, ...],
+    limit: int,
+    type: str | None,
+    tags: tuple[str, ...],
+    semantic: bool | None,
+    as_json: bool,
+) -> None:
+    """Find passages in the pages, sources and memories.
+
+    QUERY is some words, a "phrase in double quotes" or a question.
+
+    \b
+    Example:
+      memex search 'who built the first "tide-predicting machine"?'
+    """
+    warnings: list[str] = []
+    with output.failures_reported(as_json, {"results": []}):
+        results = open_memex().search(
+            " ".join(query), limit, type=type, tags=tags, semantic=semantic, warn=warnings.append
+        )
+    output.warn(warnings)
+    if as_json:
+        output.print_json({"results": results, "warnings": warnings})
+    elif not results:
+        output.say("Nothing matches. Try other or fewer words.", err=True)
+    else:
+        for number, result in enumerate(results, 1):
+            _report(number, result)
+
+
+def _report(number: int, result: SearchResult) -> None:
+    """The styles go round text that is already safe to print, and click drops them in a pipe."""
+    title = click.style(_safe(one_line(result.title)), bold=True)
+    where = one_line(f"{result.type} {result.slug}, {result.path}:{result.line}")
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    excerpt = click.wrap_text(_excerpt(result), width, "   ", "   ")
+    click.echo(f"{number}. {title}\n   {click.style(_safe(where), dim=True)}\n{excerpt}\n")
+
+
+def _excerpt(result: SearchResult) -> str:
+    """The stretch of the passage in which most different words match."""
+    text, spans = result.passage, result.highlights
+
+    def variety(start: int) -> int:
+        return len({text[a:b].lower() for a, b in spans if start <= a and b <= start + _EXCERPT})
+
+    start = max([0, *(max(first - _LEAD_IN, 0) for first, _ in spans)], key=variety)
+    start = max(min(start, len(text) - _EXCERPT), 0)
+    start = text.find(" ", start - 1, start + 20) + 1 or start if start else 0
+    end = start + _EXCERPT
+    end = max(text.find(" ", end, end + 20), end)
+    pieces, done = [_safe("…") if start else ""], start
+    for first, last in spans:
+        if start <= first and last <= end:
+            match = click.style(_safe(text[first:last]), fg="yellow", bold=True)
+            pieces += _safe(text[done:first]), match
+            done = last
+    return "".join([*pieces, _safe(text[done:end]), _safe("…") if end < len(text) else ""])
+
+
+def _safe(text: str) -> str:
+    encoding = sys.stdout.encoding or "utf-8"
+    return printable(text).encode(encoding, "backslashreplace").decode(encoding)

@@ -1,0 +1,163 @@
+"""A page, raw file or memory cut into the passages that a search can find."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from memex.language.names import name_forms
+from memex.language.sentences import sentence_spans
+from memex.markup.blocks import Span, block_spans
+from memex.markup.literals import plain_line_ends
+from memex.markup.pages import SECTION_ORDER, Page
+from memex.markup.passages import plain_text
+from memex.markup.raw import parse_raw, raw_slug
+from memex.markup.refs import ANY_ANCHOR, visible_text
+from memex.model import layout
+from memex.model.page import PageKind
+from memex.model.search import MEMORY
+from memex.text import one_line, shorten
+
+_LONGEST_PASSAGE = 1500  # Characters.
+_LONGEST_HEADING = 200
+_LINE_MARKS = re.compile(r"^(?:[ \t]*+(?:>|(?:[-*+]|\d{1,3}[.)]) ))*+[ \t]*+", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"^[ \t>]++", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t>]*+(?:```|~~~).*", re.MULTILINE)
+_HEADING = re.compile(r"#{1,6}(?:\s|$)")
+_CALLOUT = re.compile(r"\A\[![A-Za-z]+\]")
+_FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,40}\]: *", re.MULTILINE)
+_LINK = r"(?:\[REF:[^\[\]\n]*+\]|\[\[[^\[\]\n]*+\]\])"
+_QUOTATION = re.compile(rf'^"(.+)"(?: — {_LINK})? *$', re.MULTILINE)
+# A row that only links, or that names the source of the quotations below it.
+_LABEL = re.compile(rf"{_LINK}(?:(?:, .*)?:)?\s*")
+
+
+class Paragraph(NamedTuple):
+    line: int
+    heading: str
+    text: str
+    is_quotation: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    slug: str
+    title: str
+    type: str
+    source_type: str = ""
+    tags: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    paragraphs: list[Paragraph]
+
+
+def read_document(path: str, text: str) -> Document:
+    page = Page(text)
+    if layout.is_raw(path):
+        source = parse_raw(text)
+        title = source.title or one_line(raw_slug(path).replace("-", " "))
+        return Document(
+            slug="",
+            title=title,
+            type=PageKind.SOURCE,
+            source_type=source.type,
+            paragraphs=list(_paragraphs(page, title, is_raw=True)),
+        )
+    info = page.info(path)
+    is_memory = layout.is_memory(path)
+    title = (is_memory and one_line(page.front.text("key"))) or info.title
+    paragraphs = list(_paragraphs(page, title, is_raw=False)) or [Paragraph(1, "", title)]
+    return Document(
+        slug=info.slug,
+        title=title,
+        type=MEMORY if is_memory else info.kind,
+        tags=info.tags,
+        names=(*name_forms(title, info.aliases), info.slug),
+        paragraphs=[] if is_memory and info.status.lower() == "deprecated" else paragraphs,
+    )
+
+
+def pieces(text: str) -> Iterator[tuple[str, list[int]]]:
+    """A paragraph in even parts of whole sentences, each with the ends of its sentences."""
+    size = len(text) / -(-len(text) // _LONGEST_PASSAGE)
+    start, ends = 0, list[int]()
+    for first, last in _sentences(text):
+        if ends and (first + last) / 2 - start > size:
+            yield text[start : start + ends[-1]], ends
+            start, ends = first, []
+        ends.append(last - start)
+    if ends:
+        yield text[start : start + ends[-1]], ends
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    """Code, or a transcript with no full stops, is cut between words."""
+    for start, end in sentence_spans(text):
+        while end - start > _LONGEST_PASSAGE:
+            most = start + _LONGEST_PASSAGE // 2
+            cut = max(text.rfind(" ", start + 1, most), 0) or most
+            yield start, cut
+            start = cut + (text[cut] == " ")
+        yield start, end
+
+
+def _paragraphs(page: Page, title: str, *, is_raw: bool) -> Iterator[Paragraph]:
+    start = page.front.end
+    text = plain_line_ends(page.text)
+    body = (page if is_raw else page.folded).text[start:]
+    shown = plain_text if is_raw else _visible
+    heading, line, done = "", 1, 0
+    unused_heading: Paragraph | None = None
+    for span, is_code in _blocks(body):
+        line += text.count("\n", done, start + span.start)
+        done = start + span.start
+        markdown = plain_line_ends(body[span.start : span.end])
+        if is_code:
+            found = [Paragraph(line, heading, one_line(_FENCE.sub("", markdown)))]
+        elif _HEADING.match(markdown := _without_marks(markdown)):
+            words = shown(markdown.lstrip("#").rstrip("#"))
+            is_telling = words != title and (is_raw or words not in SECTION_ORDER)
+            heading = shorten(words, _LONGEST_HEADING) if is_telling else ""
+            yield from filter(None, [unused_heading])
+            unused_heading = Paragraph(line, "", words) if heading else None
+            continue
+        elif is_raw:
+            found = [Paragraph(line, heading, shown(markdown))]
+        else:
+            found = list(_claims(markdown, line, heading))
+        for paragraph in found:
+            if paragraph.text:
+                unused_heading = None
+                yield paragraph
+    yield from filter(None, [unused_heading])
+
+
+def _blocks(markdown: str) -> Iterator[tuple[Span, bool]]:
+    """Each run of text in order, and whether it is code. What lies between two may be HTML."""
+    spans = block_spans(markdown)
+    code, done = set(spans.code), 0
+    for span in sorted({*code, *spans.inline, Span(len(markdown), len(markdown))}):
+        if (tag := markdown.find("<", done, span.start)) >= 0:
+            yield Span(tag, span.start), False
+        yield span, span in code
+        done = span.end
+
+
+def _without_marks(markdown: str) -> str:
+    """Without the marks of a list item or block quote, and a table row's outer bars."""
+    return _QUOTE_MARKS.sub("", _LINE_MARKS.sub("", markdown, count=1)).strip().strip("|")
+
+
+def _claims(markdown: str, line: int, heading: str) -> Iterator[Paragraph]:
+    """Quotations stand alone, since neighbours come from different places."""
+    if _LABEL.fullmatch(markdown):
+        return
+    parts = _QUOTATION.split(_FOOTNOTE.sub("", _CALLOUT.sub("", markdown)))
+    for number, part in enumerate(parts):
+        if part.strip():
+            first_line = line + part.startswith("\n")
+            yield Paragraph(first_line, heading, _visible(part.strip()), number % 2 == 1)
+        line += part.count("\n")
+
+
+def _visible(markdown: str) -> str:
+    return visible_text(ANY_ANCHOR.sub("", markdown))

@@ -1,0 +1,106 @@
+"""Bringing the passage index up to date with the files."""
+
+import json
+import sqlite3
+from collections.abc import Mapping
+
+from memex.model import layout
+from memex.model.page import PageKind
+from memex.model.view import WikiView
+from memex.store import scan, terms
+from memex.store.documents import pieces, read_document
+from memex.wiki.sources import page_of_raw
+
+
+def refresh(database: sqlite3.Connection, view: WikiView, stamps: Mapping[str, str]) -> None:
+    waiting = dict(stamps)
+    doubtful = {}
+    for id, path, stamp, digest in database.execute(
+        "SELECT id, path, stamp, digest FROM documents"
+    ):
+        if stamp != scan.UNSETTLED and stamps.get(path) == stamp:
+            del waiting[path]
+        else:
+            doubtful[path] = id, digest
+    texts_gone = set()
+    for path in doubtful.keys() - waiting.keys():
+        texts_gone |= _forget(database, doubtful[path][0])
+    for path, stamp in sorted(waiting.items()):
+        text = view.read(path)
+        stamp = scan.UNSETTLED if text is None else stamp
+        if path in doubtful:
+            id, digest = doubtful[path]
+            if digest == scan.digest(text or ""):
+                database.execute("UPDATE documents SET stamp = ? WHERE id = ?", (stamp, id))
+                continue
+            texts_gone |= _forget(database, id)
+        _add(database, path, stamp, text or "")
+    database.executemany(
+        """DELETE FROM vectors WHERE digest = ?
+        AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.digest = vectors.digest)""",
+        texts_gone,
+    )
+    _name_source_pages(database, view)
+
+
+def _add(database: sqlite3.Connection, path: str, stamp: str, text: str) -> None:
+    document = read_document(path, text)
+    tags = json.dumps(list(map(terms.tag_key, document.tags)))
+    id = database.execute(
+        "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+        (path, stamp, scan.digest(text), document.slug, document.title, document.type,
+         document.source_type, tags),
+    ).lastrowid  # fmt: skip
+    keys = {key for name in document.names for key in terms.name_keys(name)}
+    database.executemany("INSERT INTO names VALUES (?, ?)", [(key, id) for key in keys])
+    # The first passage stands for its page, so it alone is found by an alias.
+    titles = " ".join(dict.fromkeys([document.title, *document.names[:-1]]))
+    for line, heading, paragraph, is_quotation in document.paragraphs:
+        for passage, ends in pieces(paragraph):
+            context = " ".join(terms.words(f"{titles} {heading}"))
+            titles = document.title[:200]
+            row = database.execute(
+                "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                (id, _short_digest(passage), is_quotation, line, context,
+                 " ".join(map(str, ends)), passage),
+            ).lastrowid  # fmt: skip
+            database.execute(
+                "INSERT INTO passage_words (rowid, context, text) VALUES (?, ?, ?)",
+                (row, context, " ".join(terms.words(passage))),
+            )
+
+
+def _forget(database: sqlite3.Connection, document: int) -> set[tuple[int]]:
+    """Returns the digests of its passages."""
+    query = "SELECT id, context, text, digest FROM passages WHERE document = ?"
+    rows = database.execute(query, [document]).fetchall()
+    database.executemany(
+        "INSERT INTO passage_words (passage_words, rowid, context, text) VALUES ('delete', ?, ?, ?)",
+        ((id, context, " ".join(terms.words(text))) for id, context, text, _ in rows),
+    )
+    for statement in (
+        "DELETE FROM passages WHERE document = ?",
+        "DELETE FROM names WHERE document = ?",
+        "DELETE FROM documents WHERE id = ?",
+        "UPDATE documents SET page = NULL, slug = '', tags = '[]' WHERE page = ?",
+    ):
+        database.execute(statement, [document])
+    return {(digest,) for *_, digest in rows}
+
+
+def _name_source_pages(database: sqlite3.Connection, view: WikiView) -> None:
+    """A raw file takes its page's name and tags, and gives the page its source type."""
+    query = "SELECT id, path, source_type FROM documents WHERE page IS NULL AND type = ?"
+    for id, path, source_type in database.execute(query, [PageKind.SOURCE]).fetchall():
+        if layout.is_raw(path) and (page := page_of_raw(view, path)):
+            database.execute(
+                """UPDATE documents SET (page, slug, title, tags) =
+                (SELECT id, slug, title, tags FROM documents WHERE path = ?) WHERE id = ?""",
+                (page.path, id),
+            )
+            update = "UPDATE documents SET source_type = ? WHERE path = ?"
+            database.execute(update, (source_type, page.path))
+
+
+def _short_digest(text: str) -> int:
+    return int.from_bytes(scan.digest(text)[:8], signed=True)

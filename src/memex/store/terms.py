@@ -1,0 +1,66 @@
+"""The words of a text as the passage index holds them."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from functools import cache, lru_cache
+
+from memex.text import UNSPACED, unaccented
+
+# Words are split and folded here, so all that is left to SQLite is to stem them.
+TOKENIZER = "\"porter ascii tokenchars '+#'\""
+
+_SIGNS = r"(?:\+\+|(?<=\b[A-Za-z])#)?"  # C++, C#
+_ASCII_WORD = re.compile(rf"[A-Za-z0-9]+{_SIGNS}")
+_SEPARATOR = re.compile(r"[\x00-\x22\x24-\x2a\x2c-\x2f\x3a-\x60\x7b-\x7f]")  # To SQLite.
+# Accents, and the vowel signs of Hebrew, Arabic and the Indic scripts, which are not `\w`.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+
+
+def word_pattern(text: str) -> re.Pattern[str]:
+    """What finds the words of this text. A Chinese character is a word."""
+    return _ASCII_WORD if text.isascii() else _any_word()
+
+
+def words(text: str) -> list[str]:
+    """Folded for case and accents, one for each match of `word_pattern`."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return list(map(_folded, _any_word().findall(text)))
+
+
+def stems(folded_words: Iterable[str]) -> dict[str, str]:
+    """The stem of each, from the stemmer that the index uses."""
+    distinct = list(set(folded_words))
+    with closing(sqlite3.connect(":memory:")) as scratch:
+        scratch.text_factory = lambda data: data.decode(errors="replace")
+        scratch.execute(f"CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = {TOKENIZER})")
+        scratch.execute("CREATE VIRTUAL TABLE stems USING fts5vocab (words, instance)")
+        scratch.execute("INSERT INTO words VALUES (?)", [" ".join(distinct)])
+        found = scratch.execute("SELECT offset, term FROM stems")
+        return {distinct[position]: stem for position, stem in found}
+
+
+def name_keys(name: str) -> tuple[str, str]:
+    """A name as it is spelled, and as it is without articles, spaces and a plural."""
+    parts = words(name)
+    core = parts[1:] if len(parts) > 1 and parts[0] in ("the", "a", "an") else parts
+    return " ".join(parts), "~" + re.sub(r"(?<=\w{3})s$", "", "".join(core))
+
+
+def tag_key(tag: str) -> str:
+    return "-".join(words(tag))
+
+
+@cache
+def _any_word() -> re.Pattern[str]:
+    """It takes milliseconds to compile."""
+    letter = rf"[^\W_{UNSPACED}]"
+    return re.compile(rf"{letter}++(?:[{_MARKS}]++{letter}*+)*+{_SIGNS}|[{UNSPACED}]")
+
+
+@lru_cache(maxsize=50_000)
+def _folded(word: str) -> str:
+    # "½" unfolds to three characters, and some ligatures to several words.
+    return _SEPARATOR.sub("", unaccented(word).casefold()) or word

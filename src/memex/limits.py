@@ -12,7 +12,7 @@ MEGABYTE = 1_000_000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
-    """Each field can be set by the environment variable `MEMEX_<FIELD>`."""
+    """Each number can be set by the environment variable `MEMEX_<FIELD>`."""
 
     max_download_mb: float = 50
     max_list_mb: float = 200
@@ -21,6 +21,7 @@ class Limits:
     fetch_timeout: float = 60
     max_retry_wait: float = 300
     lock_timeout: float = 600
+    public_only: bool = False  # Refuse to download from this machine or its network.
 
     @property
     def max_download_bytes(self) -> int:
@@ -31,7 +32,7 @@ class Limits:
         chosen: dict[str, Any] = {}
         for field in fields(cls):
             name = variable(field.name)
-            if text := os.environ.get(name, "").strip():
+            if field.type is not bool and (text := os.environ.get(name, "").strip()):
                 chosen[field.name] = _number(name, text, whole=field.type is int)
         return cls(**chosen)
 

@@ -1,6 +1,7 @@
 import gzip
 import itertools
 import zlib
+from contextlib import closing
 
 import httpx
 import pytest
@@ -201,3 +202,75 @@ def test_a_failed_connection_is_explained_without_the_password() -> None:
     reader = SourceReader(Limits(), httpx.MockTransport(refuse), sleep=lambda _: None)
     with pytest.raises(FetchError, match=r"^https://news.example/ .*connection was refused"):
         reader.read(interpret("https://ann:secret@news.example/"))
+
+
+@pytest.fixture
+def dialled(monkeypatch):
+    """The requests that would have gone to a socket. `?to=` asks for a redirect."""
+    requests = []
+
+    def answer(_, request):
+        requests.append(request)
+        if request.url.host == "93.184.216.99":
+            raise httpx.ConnectError("unreachable")
+        if target := request.url.params.get("to"):
+            return httpx.Response(302, headers={"Location": target})
+        return httpx.Response(200, text="# Tides\n\n" + "The tide rises twice a day. " * 30)
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", answer)
+    return requests
+
+
+def fetch(url, resolve, **limits):
+    with closing(SourceReader(Limits(**limits), resolve=resolve, sleep=lambda _: None)) as reader:
+        return reader.read(interpret(url))
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        *"127.0.0.1 localhost a.localhost. 2130706433 0x7f.1 127.1 0 10.1.2.3 100.64.0.1".split(),
+        *"[::1] [::] [::ffff:7f00:1] [::7f00:1] [64:ff9b::a00:1] [2002:a00:1::] [fd00::1]".split(),
+        *"[fec0::1] [fe80::1] 224.0.0.1 wiki.example news.example@10.0.0.5".split(),
+    ],
+)
+def test_public_only_refuses_each_spelling_of_a_private_address(dialled, host) -> None:
+    with pytest.raises(FetchError, match="is a private address"):
+        fetch(f"http://{host}/", HOSTS.__getitem__, public_only=True)
+    assert dialled == []
+
+
+def test_public_only_does_not_leave_an_unknown_name_to_a_proxy(dialled, monkeypatch) -> None:
+    monkeypatch.setenv("HTTP_PROXY", "http://proxy.example")
+    with pytest.raises(FetchError, match="not found"):
+        fetch("http://intranet.example/", lambda _: [], public_only=True)
+    assert dialled == []
+
+
+def test_a_connection_goes_to_a_checked_address_under_the_hosts_name(dialled) -> None:
+    addresses = ["93.184.216.99", "2606:2800:220:1::1"]
+    source = fetch("https://news.example:8443/post", lambda _: addresses, public_only=True)
+    assert source.origin == "https://news.example:8443/post"
+    assert [request.url.host for request in dialled] == addresses
+    assert dialled[1].headers["host"] == "news.example:8443"
+    assert dialled[1].extensions["sni_hostname"] == "news.example"
+
+
+@pytest.mark.parametrize("public_only", [True, False])
+@pytest.mark.parametrize("target", ["/next", "http://other.example/"])
+def test_a_name_that_turns_private_is_not_followed_there(dialled, target, public_only) -> None:
+    seen = set()
+
+    def rebinding(host):
+        address = "10.0.0.5" if host in seen else "93.184.216.34"
+        seen.add(host)
+        return [address]
+
+    fetch(f"http://news.example/?to={target}", rebinding, public_only=public_only)
+    assert [request.url.host for request in dialled] == ["93.184.216.34"] * 2
+
+
+def test_a_name_that_the_user_typed_may_be_private(server, page) -> None:
+    url = server.serve("/post", page()).replace("127.0.0.1", "nas.example")
+    assert fetch(url, lambda _: ["127.0.0.1"]).origin == url
+    assert server.requests[0].headers["host"].startswith("nas.example:")

@@ -17,6 +17,29 @@ def resolve_host(host: str) -> list[str]:
         return []  # The connection will say why; or a proxy knows the name.
 
 
+class SteadyResolver:
+    """Against DNS rebinding: a name may move, but never between public and private addresses.
+
+    So what a check has learnt of a host still holds when the connection is made.
+    """
+
+    def __init__(self, resolve: Resolver) -> None:
+        self._resolve = resolve
+        self._first: dict[str, Sequence[str]] = {}
+
+    def __call__(self, host: str) -> Sequence[str]:
+        if literal := _literal(host):
+            # A resolver might take an odd spelling of a public address for a name.
+            return [str(literal) if ":" not in host and _is_public(literal) else host]
+        answer = self._resolve(host)
+        first = self._first.setdefault(host, answer)
+        return answer if _sides(answer) == _sides(first) else first
+
+
+def are_public(addresses: Sequence[str]) -> bool:
+    return _sides(addresses) == {True}
+
+
 def is_loopback(host: str) -> bool:
     address = _literal(host)
     return address is not None and (address.is_loopback or address.is_unspecified)
@@ -28,6 +51,11 @@ def leads_inward(from_host: str, to_host: str, resolve: Resolver) -> bool:
         return False
     origins = _addresses(from_host, resolve)
     return not origins or any(map(_is_public, origins))
+
+
+def _sides(addresses: Sequence[str]) -> set[bool]:
+    """Whether each is public. A name with no address passes the checks, so it counts as public."""
+    return {bool(each and _is_public(each)) for each in map(_literal, addresses)} or {True}
 
 
 def _addresses(host: str, resolve: Resolver) -> list[Address]:
@@ -53,4 +81,5 @@ def _literal(host: str) -> Address | None:
 
 
 def _is_public(address: Address) -> bool:
-    return address.is_global and not address.is_multicast
+    is_site_local = isinstance(address, ipaddress.IPv6Address) and address.is_site_local
+    return address.is_global and not (address.is_multicast or address.is_reserved or is_site_local)

@@ -13,11 +13,11 @@ import httpx
 from memex.errors import FetchError, LimitError
 from memex.fetch.formats import HTML, Content
 from memex.fetch.messages import PASTE_ADVICE, shown_address
-from memex.fetch.web.addresses import Resolver, leads_inward
+from memex.fetch.web.addresses import Resolver, SteadyResolver, leads_inward
 from memex.fetch.web.body import ACCEPTED_ENCODINGS, CutOffError, read_body
 from memex.fetch.web.connections import EnvironmentTransport
 from memex.fetch.web.deadline import Deadline
-from memex.fetch.web.failures import network_error, status_error
+from memex.fetch.web.failures import check_public, network_error, status_error
 from memex.fetch.web.hosts import Hosts
 from memex.limits import Limits, variable
 from memex.urls import shareable_url
@@ -50,8 +50,8 @@ class Downloader:
     ) -> None:
         self.hosts = hosts
         self.limits = limits
-        self.transport = transport or EnvironmentTransport()
-        self.resolve = resolve
+        self.resolve = SteadyResolver(resolve)
+        self.transport = transport or EnvironmentTransport(self.resolve)
         self.sleep = sleep
 
     def download(self, url: str) -> Content:
@@ -145,6 +145,8 @@ class _Fetch:
         return True
 
     def _send(self, url: httpx.URL) -> httpx.Response:
+        if self._downloader.limits.public_only:
+            check_public(_shown(url), self._downloader.resolve(url.raw_host.decode()))
         request = httpx.Request(
             "GET",
             url.copy_with(userinfo=b""),

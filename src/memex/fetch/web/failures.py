@@ -2,12 +2,13 @@
 
 import socket
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import httpx
 
 from memex.errors import FetchError, SourceError, ThinContentError
 from memex.fetch.messages import PASTE_ADVICE
+from memex.fetch.web.addresses import are_public
 from memex.fetch.web.body import CutOffError
 from memex.text import one_line, shorten
 
@@ -32,6 +33,19 @@ def status_error(name: str, response: httpx.Response) -> SourceError:
     else:
         hint = PASTE_ADVICE
     return FetchError(f"{name} answered {status}.", hint)
+
+
+def check_public(name: str, addresses: Sequence[str]) -> None:
+    allow = "the user can allow private addresses with `memex mcp --allow-private`"
+    if not addresses:  # A proxy might know the name, and lead anywhere.
+        raise FetchError(
+            f"{name} could not be fetched: the host name was not found.",
+            f"Check the address. If only a proxy can look it up, {allow}.",
+        )
+    if not are_public(addresses):
+        raise FetchError(
+            f"{name} is a private address, so it was not fetched.", f"If it is wanted, {allow}."
+        )
 
 
 def network_error(name: str, error: Exception) -> FetchError:

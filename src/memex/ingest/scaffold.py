@@ -1,11 +1,11 @@
 """Making a memex, and putting back the parts that one has lost."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from memex.link.index import full_index
 from memex.markup.log import NEW_LOG
 from memex.model import layout
+from memex.model.assets import read_asset
 from memex.model.changeset import Changeset
 from memex.model.results import InitResult
 from memex.model.view import WikiView
@@ -70,9 +70,9 @@ def plan_scaffold(view: WikiView, date: str) -> Scaffold:
             schema = layout.SECOND_SCHEMA
             _append(draft, layout.SCHEMA, _POINTER, gap=True)
     if not view.exists(schema):
-        draft.write(schema, _schema_text())
+        draft.write(schema, read_asset(layout.SCHEMA))
     elif not has_schema and _SCHEMA_TITLE not in (view.read(schema) or ""):
-        _append(draft, schema, _schema_text(), gap=True)
+        _append(draft, schema, read_asset(layout.SCHEMA), gap=True)
     return Scaffold(draft, not (has_schema or is_memex), schema)
 
 
@@ -91,10 +91,3 @@ def _append(draft: Draft, path: str, addition: str, *, gap: bool) -> None:
     if text:
         addition = "\n" * (gap + (not text.endswith("\n"))) + addition
     draft.write(path, text + (addition.replace("\n", "\r\n") if "\r\n" in text else addition))
-
-
-def _schema_text() -> str:
-    package = Path(__file__).parents[1]
-    # A wheel carries the assets inside the package; a checkout has them beside `src`.
-    assets = package / "assets" if (package / "assets").is_dir() else package.parents[1] / "assets"
-    return (assets / layout.SCHEMA).read_bytes().decode()

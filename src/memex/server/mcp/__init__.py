@@ -1,0 +1,1 @@
+"""The memex as tools for an AI agent, over the Model Context Protocol."""

@@ -56,6 +56,8 @@ def add_sound_page(wiki, title, body="", front=""):
         (PAGE, f'"Ada Lovelace was … mathematician." — {CITED}', "UNSUPPORTED_QUOTE"),
         (PAGE, f'"da Lovelace was an English mathematician." — {CITED}', "UNSUPPORTED_QUOTE"),
         (SOURCE, f'- "{FALSE}"', "UNSUPPORTED_QUOTE"),
+        (SOURCE, f'- "{FALSE}" <!-- check -->', "UNSUPPORTED_QUOTE"),
+        (PAGE, f'"{FALSE[:-1]}". — {CITED}', "UNSUPPORTED_QUOTE"),
     ],
 )
 def test_an_error_has_its_path_and_line_and_exits_1(wiki, path, text, code):
@@ -101,6 +103,7 @@ def test_a_warning_exits_1_only_when_strict(wiki, text, code):
         (PAGE, "| [REF:mx-concept:analytical-engine \\| it] |"),
         (PAGE, "![[photo.png]], [[1]](https://example.org) and [a](https://example.org/a.md)"),
         (PAGE, f"[the text](../{RAW}), [[{RAW}]] and [back](index.md)"),
+        (PAGE, "The ring $R [[x]]$, lst[[1]] and if [[ -f x ]]\n\n$$\n[[a]]\n$$"),
         (PAGE, "A heading\n=======\n\n> [!NOTE] Contradiction with a book"),
         (PAGE, f'"{FALSE}" is what I once thought.\n\n- "{FALSE}"\n- {CITED}'),
         (PAGE, f'"{FALSE}" — [REF:mx-concept:analytical-engine]'),
@@ -146,6 +149,15 @@ def test_a_checkout_from_windows_is_sound(wiki, encoding):
     wiki.write(RAW, wiki.read(RAW).replace("\n", "\r\n"))
 
     assert wiki.findings() == []
+
+
+@pytest.mark.parametrize("head", [f"- From {CITED}:", f"- {CITED}, 2019: (good)", f"* {CITED}"])
+def test_an_edit_to_the_head_of_a_group_hides_none_of_its_quotations(wiki, head):
+    line = wiki.append(PAGE, f'{head}\n  - "{TRUE}"\n  - "{FALSE}"')
+
+    (finding,) = wiki.memex.audit().findings
+
+    assert (finding.code, finding.line) == ("UNSUPPORTED_QUOTE", line + 2)
 
 
 def test_one_byte_of_a_raw_file_fails_the_audit(wiki):

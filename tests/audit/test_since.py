@@ -34,6 +34,13 @@ def test_a_raw_file_edited_with_its_hash_is_found(wiki, monkeypatch):
     ]
 
 
+def test_a_raw_file_that_is_moved_as_it_is_edited_is_found(wiki):
+    wiki.git("mv", RAW, RAW.replace(".md", "-2.md"))
+    wiki.edit(SOURCE, RAW, RAW.replace(".md", "-2.md"))
+
+    assert wiki.findings(since="main") == [("RAW_CHANGED", RAW)]
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -159,6 +159,8 @@ def test_a_page_that_loses_its_opening_opens_with_another_claim(wiki, curate):
         ("## Sources", "My heroine.\n\n## Sources"),
         ("aliases: []", "aliases: [Enchantress]"),
         ("aliases: []", "aliases: [] # to do"),
+        ("tags: [", "tags: [to-read, "),
+        ("# Ada Lovelace", "# Ada Lovelace (my heroine)"),
         ("English mathematician.", "English mathematician, I think."),
     ],
 )
@@ -201,6 +203,34 @@ def test_a_removed_subject_becomes_words_and_is_not_made_again(wiki, curate):
     assert "# Mine\n" in wiki.read("memex.toml")
     wiki.save("# Her Life\n\nAda Lovelace was a countess. Ada Lovelace died in 1852.")
     assert not (wiki.root / ADA).exists()
+
+
+def test_a_row_in_the_owners_words_or_with_a_note_becomes_words(wiki, curate):
+    ref = "[REF:mx-person:ada-lovelace"
+    wiki.append(ENGINE, f"## Mine\n- {ref} | read by Friday]\n- {ref}]\n  - a note\n- {ref}]")
+
+    curate("remove", "ada-lovelace")
+
+    assert (
+        wiki.section("analytical-engine", "Mine") == "- read by Friday\n- Ada Lovelace\n  - a note"
+    )
+
+
+def test_comments_on_titles_and_clashing_labels_survive(wiki, curate):
+    wiki.edit(ADA, "# Ada Lovelace", "# Ada Lovelace <!-- King? -->")
+    wiki.append(ADA, "[Site][s], [s] and `[s]`.[^n]\n\n[s]: https://a.example\n\n[^n]: A\n\n    B")
+    wiki.append(ENGINE, "[Site][s]\n\n[s]: https://b.example")
+
+    curate("rename", "ada-lovelace", "Ada King")
+    curate("merge", "ada-king", "analytical-engine")
+
+    for kept in (
+        "<!-- King? -->",
+        "[Site][s-2], [s][s-2] and `[s]`.",
+        "[s-2]: https://a.",
+        "A\n\n    B",
+    ):
+        assert kept in wiki.read(ENGINE)
 
 
 def test_an_earlier_change_is_not_undone_past_a_rename_that_it_would_break(wiki):

@@ -20,7 +20,8 @@ from memex.text import one_line, shorten
 Fault = tuple[str, int, str, str]  # A code, a line, what is wrong and how to mend it.
 
 _CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
-_NOT_TEXT = re.compile("[\x00\udc80-\udcff]|ÿþ")
+_NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+_STRAY_MARK = re.compile("ÿþ")  # UTF-16's, as Windows-1252 reads it.
 _OPEN_FENCE = re.compile(r"\ufeff?---[ \t]*\r?\n[\w-]+:")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -102,7 +103,7 @@ def _unreadable(line: int, fault: str, remedy: str) -> PageFacts:
 
 def _junk_in(page: Page) -> int | None:
     text = page.text
-    if found := _NOT_TEXT.search(text):
+    if found := _NOT_TEXT.search(text) or _STRAY_MARK.search(text):
         return text.count("\n", 0, found.start()) + 1
     # Any bytes at all after a UTF-16 mark read as some characters.
     return 1 if text[:1] == "\ufeff" and len(text) > 1 and not {" ", "\n"} & set(text) else None

@@ -42,7 +42,7 @@ class Mender:
         self._is_wanted = is_wanted
         self._date = date
         self._damaged: set[str] = set()
-        self._moved: dict[str, str] = {}
+        self.moved: dict[str, str] = {}
         self._stubs: list[str] = []
         self._former_slugs: dict[str, str] = {}
 
@@ -51,7 +51,7 @@ class Mender:
 
         def paths(*codes: str) -> list[str]:
             found = (each.path for each in findings if each.code in codes)
-            return list(dict.fromkeys(self._moved.get(path, path) for path in found))
+            return list(dict.fromkeys(self.moved.get(path, path) for path in found))
 
         self._damaged = set(paths("BAD_FRONTMATTER"))
         for path in paths("BAD_ANCHOR"):
@@ -100,7 +100,7 @@ class Mender:
                 target, with_anchor(Page(text), target, title_from=path), draft.encoding(path)
             )
             draft.write(path, None)
-            self._moved[path] = target
+            self.moved[path] = target
         self._stage(draft)
 
     def _find_former_slugs(self, paths: Sequence[str]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """`audit`: run the checks that are wanted, and perhaps mend and report."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
@@ -79,7 +79,9 @@ class _Auditor:
         mender = Mender(catalog, self._filter(catalog), options.date)
         if options.fix and mender.mend(result.findings):
             after = self.check(catalog)
-            result = replace(after, fixed=(*_gone(result.findings, after.findings), *mender.tidied))
+            result = replace(
+                after, fixed=(*_gone(result.findings, after.findings, mender.moved), *mender.tidied)
+            )
         draft = Draft(catalog)
         told = [mender.summary(result.fixed)] if mender.edits else []
         if options.report:
@@ -125,10 +127,13 @@ class _Auditor:
         return is_wanted
 
 
-def _gone(before: Sequence[Finding], after: Sequence[Finding]) -> Iterator[Finding]:
+def _gone(
+    before: Sequence[Finding], after: Sequence[Finding], moved: Mapping[str, str]
+) -> Iterator[Finding]:
     """Lines move when a file is mended, so findings are told apart by their words."""
     left = Counter((each.code, each.path, each.message) for each in after)
     for each in before:
-        left[each.code, each.path, each.message] -= 1
-        if left[each.code, each.path, each.message] < 0:
+        key = each.code, moved.get(each.path, each.path), each.message
+        left[key] -= 1
+        if left[key] < 0:
             yield each

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from memex.errors import SettingsError
 from memex.markup.log import LoggedLines, logged_lines
+from memex.markup.raw import raw_slug
 from memex.model import layout
 from memex.model.checks import finding
 from memex.model.results import Finding
@@ -39,21 +40,29 @@ class Since:
         self._commit = (self._git("merge-base", named, "HEAD") or commit).decode().strip()
 
     def check(self, catalog: Catalog) -> Iterator[Finding]:
-        yield from self._edited_raw_files(catalog)
-        old, new = self._show(layout.LOG), catalog.read(layout.LOG) or ""
-        for entry, line in _lost(logged_lines(files.decode(old or b"")), logged_lines(new)):
+        old = logged_lines(files.decode(self._show(layout.LOG) or b""))
+        new = logged_lines(catalog.read(layout.LOG) or "")
+        known = {entry[:2] for entry in old}
+        news = " ".join(" ".join((e.heading, *e.details)) for e in new if e[:2] not in known)
+        yield from self._edited_raw_files(catalog, news)
+        for entry, line in _lost(old, new):
             heading = shorten(one_line(entry.heading).removeprefix("## "), 120)
             fault = f'The entry "{heading}" was edited or deleted since {self._ref}.'
             yield finding("LOG_REWRITTEN", layout.LOG, line, fault)
 
-    def _edited_raw_files(self, catalog: Catalog) -> Iterator[Finding]:
-        """`git diff` would trust the index, which can be told to overlook a file."""
+    def _edited_raw_files(self, catalog: Catalog, news: str) -> Iterator[Finding]:
+        """`news` is what has been logged since. `git diff` can be told to overlook a file."""
         listing = self._git("ls-tree", "-r", "-z", self._commit, "--", layout.RAW) or b""
         for row in filter(None, listing.split(b"\0")):
             head, _, name = row.partition(b"\t")
             mode, _, blob = head.decode().split()
             path = os.fsdecode(name)
             now = catalog.read_bytes(path) if mode.startswith("100") else None
+            slug = raw_slug(path)
+            is_gone = layout.is_raw(path) and not catalog.exists(path)
+            if is_gone and catalog.exists(layout.page_path(slug)) and slug not in news:
+                fault = f"This file was moved or deleted since {self._ref}, but its page is there."
+                yield finding("RAW_CHANGED", path, 1, fault)
             if now is None or _blob_name(now, len(blob)) == blob or "/." in path:
                 continue
             # Git may have changed the line ends, or stored a large file elsewhere.

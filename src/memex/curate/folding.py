@@ -4,20 +4,27 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from memex.markup.anchors import COMMENT
 from memex.markup.blocks import Span
 from memex.markup.claims import add_footnotes, find_claims, is_annotated, without_claims
-from memex.markup.links import without_rows
+from memex.markup.links import line_of, without_rows
+from memex.markup.literals import plain_line_ends
 from memex.markup.pages import DETAILS, SECTION_ORDER, Heading, Page
 from memex.markup.refs import ANY_ANCHOR
 from memex.markup.splice import add_rows, add_section, end_of_content, insert_lines, remove_lines
 from memex.text import split_lines
 
-_FOOTNOTE = re.compile(r"^\[\^(?P<label>[^\]\s]+)\]:.*\n?(?:(?: {2,}|\t)\S.*\n?)*", re.MULTILINE)
+_FOOTNOTE = re.compile(
+    r"^\[\^[^\]\s]+\]:.*\n?(?:(?: {2,}|\t)\S.*\n?|(?: *\n)++(?: {4}|\t).*\n?)*", re.MULTILINE
+)
+_DEFINITION = re.compile(r"^ {0,3}\[(?!REF:)([^\[\]\n]+)\]:", re.MULTILINE)  # Of a note or a link.
 
 
 def folded_into(survivor: Page, loser: Page) -> str:
     loser = _without_repeats(_relabelled(loser, survivor), survivor)
-    notes = [Span(*note.span()) for note in _FOOTNOTE.finditer(loser.live)]
+    # A footnote's later paragraphs are indented, and so are blanked out as code in `live`.
+    found = _FOOTNOTE.finditer(plain_line_ends(loser.text))
+    notes = [Span(*note.span()) for note in found if loser.live[note.start()] == "["]
     footnotes = ["\n".join(_lines(loser, span)) for span in notes]
     loser = Page(remove_lines(loser, notes))
     text = _with_opening(survivor, loser)
@@ -30,27 +37,28 @@ def folded_into(survivor: Page, loser: Page) -> str:
 
 
 def _relabelled(loser: Page, survivor: Page) -> Page:
-    """Footnotes that say different things under one label are told apart."""
-    theirs = {note["label"]: _lines(survivor, Span(*note.span())) for note in _notes(survivor)}
-    taken = {*theirs, *(note["label"] for note in _notes(loser))}
-    claimed = {claim.label for claim in find_claims(survivor)} & {
-        claim.label for claim in find_claims(loser)
-    }
-    text = loser.text
-    for note in _notes(loser):
-        label = note["label"]
-        if label not in claimed and theirs.get(label) not in (
-            None,
-            _lines(loser, Span(*note.span())),
-        ):
-            free = next(name for n in count(2) if (name := f"{label}-{n}") not in taken)
-            taken.add(free)
-            text = text.replace(f"[^{label}]", f"[^{free}]")
-    return Page(text)
+    """Footnotes and link definitions that say different things under one label are told apart."""
+    theirs, ours = _definitions(survivor), _definitions(loser)
+    # A claim's label is the hash of its words, so two such with one label are one claim.
+    claimed = {f"^{claim.label}" for claim in find_claims(loser) if claim.is_ours([])}
+    for label, line in ours.items():
+        if label in claimed or theirs.get(label, line) == line:
+            continue
+        free = next(new for n in count(2) if (new := f"{label}-{n}") not in {*theirs, *ours})
+        text = loser.text
+        uses = re.finditer(rf"(?<!\\)\[{re.escape(label)}\](?:\[\]|(?![(\[]))", loser.live, re.I)
+        for use in reversed(list(uses)):
+            start, end = use.span()
+            is_label = label[0] == "^" or text[start - 1] == "]" or _DEFINITION.match(text, start)
+            words = "" if is_label else text[start : start + len(label) + 2]
+            text = f"{text[:start]}{words}[{free}]{text[end:]}"
+        loser = Page(text)
+    return loser
 
 
-def _notes(page: Page) -> Iterator[re.Match[str]]:
-    return _FOOTNOTE.finditer(page.live)
+def _definitions(page: Page) -> dict[str, str]:
+    lines = ((found[1], line_of(page, found.start())) for found in _DEFINITION.finditer(page.live))
+    return {label.lower(): page.text[slice(*line)].strip() for label, line in lines}
 
 
 def _without_repeats(loser: Page, survivor: Page) -> Page:
@@ -59,7 +67,9 @@ def _without_repeats(loser: Page, survivor: Page) -> Page:
     repeats = [
         claim
         for claim in find_claims(loser)
-        if claim.source and (claim.words, claim.source) in said and not is_annotated(loser, claim)
+        if claim.source
+        and (claim.words, claim.source) in said
+        and not is_annotated(loser, claim.line)
     ]
     loser = Page(without_claims(loser, repeats))
     spans = [(loser.section(t), survivor.links_in(survivor.rows_of(t))) for t in SECTION_ORDER]
@@ -76,8 +86,9 @@ def _without_repeats(loser: Page, survivor: Page) -> Page:
 
 def _with_opening(survivor: Page, loser: Page) -> str:
     above_title = Span(loser.front.end, loser.h1.start if loser.h1 else loser.front.end)
+    comments = COMMENT.findall(loser.h1.markdown) if loser.h1 else []
     text = survivor.text
-    for lines in filter(None, (_lines(loser, loser.opening), _lines(loser, above_title))):
+    for lines in filter(None, (_lines(loser, loser.opening), _lines(loser, above_title), comments)):
         page = Page(text)
         if not page.text[slice(*page.opening)].strip():
             text = insert_lines(page, page.opening.start, lines, set_apart=True)

@@ -25,9 +25,10 @@ def merge(workshop: Workshop, slug: str, into: str) -> tuple[LogEntry, str]:
     names = {link_name(old.slug): old, new.slug: new}
     for path in (old.path, new.path):
         # Links between the two would lead a page to itself.
-        before = workshop.page(path).text
-        workshop.write(path, without_rows(workshop.page(path), lambda link: link.slug in names))
-        workshop.write(path, drop_emptied(before, workshop.unlinked(path, names)))
+        before = workshop.page(path)
+        text = without_rows(before, lambda link: link.slug in names, [old.title, new.title])
+        workshop.write(path, text)
+        workshop.write(path, drop_emptied(before.text, workshop.unlinked(path, names)))
     loser = workshop.page(old.path)
     text = _with_frontmatter(folded_into(workshop.page(new.path), loser), new, loser, old)
     workshop.write(new.path, text)
@@ -36,7 +37,7 @@ def merge(workshop: Workshop, slug: str, into: str) -> tuple[LogEntry, str]:
     for path in list(workshop.linking_to({link_name(old.slug)})):
         page = Page(workshop.redirected(path, old, new))
         repeats = set(_repeated_rows(page, new.slug))
-        workshop.write(path, without_rows(page, repeats.__contains__))
+        workshop.write(path, without_rows(page, repeats.__contains__, [new.title]))
     if link_name(old.slug) != new.slug:
         workshop.drop_rows(old, only_generated=True)
     workshop.redirect_index(old, new)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from memex.curate.stripping import is_bare, settled, without_callouts, without_source
 from memex.curate.workshop import Workshop
@@ -13,10 +14,13 @@ from memex.markup.frontmatter import Frontmatter
 from memex.markup.links import without_rows
 from memex.markup.pages import Page
 from memex.markup.refs import link_name
+from memex.markup.slugs import numbered_slugs
 from memex.markup.splice import drop_emptied, remove_lines
 from memex.model import layout
-from memex.model.page import ACTIVE, ENTITY_KEYS, STUB, PageInfo, PageKind
+from memex.model.digest import LOCAL
+from memex.model.page import ACTIVE, ENTITY_KEYS, MERGED, STUB, PageInfo, PageKind
 from memex.model.results import LogEntry
+from memex.plan.tags import domains_with
 from memex.store.settings import with_never_pages
 from memex.text import counted, shorten
 from memex.wiki.keys import page_by_slug, pages_named, raw_key
@@ -38,10 +42,11 @@ def remove(workshop: Workshop, slugs: Sequence[str]) -> tuple[LogEntry, str]:
     gone = {link_name(page.slug): page for page in named if workshop.is_only_one_called(page)}
     evidence = {slug: versions for slug, versions in evidence.items() if slug in gone}
     stripped = _strip_sources(workshop, evidence, gone)
+    titles = [page.title for page in gone.values()]
     for path in list(workshop.linking_to(gone)):
         before = workshop.page(path).text
         text = without_callouts(Page(before), gone)
-        workshop.write(path, without_rows(Page(text), lambda link: link.slug in gone))
+        workshop.write(path, without_rows(Page(text), lambda link: link.slug in gone, titles))
         workshop.write(path, drop_emptied(before, workshop.unlinked(path, gone)))
     for path in stripped:
         workshop.write(path, settled(draft, path))
@@ -62,7 +67,7 @@ def _warn_of_own_words(workshop: Workshop, info: PageInfo) -> None:
     page = workshop.page(info.path)
     cited = {slug: evidence_of(workshop.draft, slug) for slug in info.sources}
     is_source = info.kind is PageKind.SOURCE
-    rest = without_source(page, cited, own=link_name(info.slug) if is_source else None)
+    rest = without_source(page, cited, (), own=link_name(info.slug) if is_source else None)
     rest = without_callouts(Page(rest), {link.slug for link in page.links})
     if info.kind is not PageKind.ANSWER and not is_bare(Page(rest)):
         workshop.draft.warnings.append(
@@ -87,15 +92,15 @@ def _strip_sources(
     workshop: Workshop, evidence: Mapping[str, Sequence[Evidence]], gone: dict[str, PageInfo]
 ) -> list[str]:
     """Returns the pages that lost claims. Those that are left with nothing join `gone`."""
-    versions = [version for each in evidence.values() for version in each]
+    titles = [gone[slug].title for slug in evidence]
     paths = list(workshop.linking_to(evidence)) if evidence else []
     stripped = []
     for path in paths:
         page = workshop.page(path)
         info = page.info(path)
-        text = without_callouts(Page(without_source(page, evidence)), evidence)
+        text = without_callouts(Page(without_source(page, evidence, titles)), evidence)
         is_alone = info.is_entity and set(info.sources) <= set(evidence)
-        if is_alone and is_bare(Page(text)) and _has_plain_labels(page, info, versions):
+        if is_alone and is_bare(Page(text)) and _has_plain_labels(workshop, page, info):
             gone[link_name(info.slug)] = info
             workshop.write(path, None)
         elif info.is_entity or text != page.text:
@@ -115,15 +120,22 @@ def _drop_other_side(workshop: Workshop, callout: Callout, shared: str) -> None:
         workshop.write(newer.path, remove_lines(page, [twin.span for twin in twins]))
 
 
-def _has_plain_labels(page: Page, info: PageInfo, versions: Sequence[Evidence]) -> bool:
-    """Whether its frontmatter shows no sign of a person's hand."""
-    front = page.front
+def _has_plain_labels(workshop: Workshop, page: Page, info: PageInfo) -> bool:
+    """Whether its title and frontmatter show no sign of a person's hand."""
+    stored, front = workshop.draft.base, page.front
+    sources = [found for slug in info.sources if (found := page_by_slug(stored, slug))]
+    tags = {PageKind.PERSON, *domains_with(()), *(tag for each in sources for tag in each.tags)}
+    writers = {Frontmatter(stored.read(each.path) or "").text("written-by") for each in sources}
+    texts = [version.text for each in sources for version in evidence_of(stored, each.slug)]
+    # Only the local extractor is sure to have taken every alias from the source's own words.
+    aliases = info.aliases if writers == {LOCAL} and not front.items(MERGED) else ()
     return (
         set(front.keys) <= set(ENTITY_KEYS)
         and not re.search(r"(?:^|\s)#", front.source)
         and info.status in (ACTIVE, STUB)
-        and len(set(info.tags) - {PageKind.PERSON}) <= 1
-        and all(any(is_named_in(each.text, [alias]) for each in versions) for alias in info.aliases)
+        and info.slug in islice(numbered_slugs(info.title, info.kind.value), 50)
+        and set(info.tags) <= tags
+        and all(any(is_named_in(text, [alias]) for text in texts) for alias in aliases)
     )
 
 

@@ -22,7 +22,10 @@ _USUAL_HEADING = re.compile(rf"^## (?:{'|'.join(SECTION_ORDER)}) ?$", re.MULTILI
 
 
 def without_source(
-    page: Page, evidence: Mapping[str, Sequence[Evidence]], own: str | None = None
+    page: Page,
+    evidence: Mapping[str, Sequence[Evidence]],
+    titles: Collection[str],
+    own: str | None = None,
 ) -> str:
     """Without the claims from these sources, and their rows. `own` is a source page's own slug.
 
@@ -34,7 +37,8 @@ def without_source(
         if (versions := evidence.get(claim.source or own or "")) is not None
         if claim.is_ours(versions) or not (versions or claim.footnote)
     ]
-    return without_rows(Page(without_claims(page, ours)), lambda link: link.slug in evidence)
+    rest = Page(without_claims(page, ours))
+    return without_rows(rest, lambda link: link.slug in evidence, titles)
 
 
 def without_callouts(page: Page, naming: Collection[str]) -> str:
@@ -45,9 +49,10 @@ def without_callouts(page: Page, naming: Collection[str]) -> str:
 
 def is_bare(page: Page) -> bool:
     """Whether the body holds only its title, the usual headings and rows that are only a REF."""
-    body = page.text[page.h1.end if page.h1 else page.front.end :].replace("\r\n", "\n")
-    above = page.text[page.front.end : page.h1.start] if page.h1 else ""
-    return not (above + _USUAL_HEADING.sub("", BARE_ROW.sub("", body))).strip()
+    if page.h1 is None or "<!--" in page.h1.markdown:
+        return False
+    body = page.text[page.front.end : page.h1.start] + page.text[page.h1.end :]
+    return not _USUAL_HEADING.sub("", BARE_ROW.sub("", body.replace("\r\n", "\n"))).strip()
 
 
 def settled(view: WikiView, path: str) -> str:
@@ -67,7 +72,7 @@ def _with_new_opening(view: WikiView, page: Page, info: PageInfo) -> str:
         for claim in find_claims(page)
         if any(start <= claim.line.start < end for start, end in sections)
         if claim.source and claim.is_ours(evidence_of(view, claim.source))
-        if not is_annotated(page, claim) and not has_callout(page, claim.words)
+        if not is_annotated(page, claim.line) and not has_callout(page, claim.words)
     ]
     best = max(movable, key=lambda claim: _defines(info, claim.words), default=None)
     source = page_by_slug(view, best.source or "") if best else None

@@ -20,6 +20,8 @@ from memex.text import counted
 from memex.wiki.draft import Draft
 from memex.wiki.keys import page_by_slug
 
+# These happen in passing, so they are not what someone who says "undo" means.
+_ASIDES = ("ask", "hook")
 _SEE_LIST = "`memex undo --list` shows what can be undone."
 
 
@@ -71,7 +73,8 @@ def _pick(records: Iterable[Record], change_id: int | None) -> tuple[Record, lis
     for found in records:
         if found.id == change_id and found.is_undone:
             raise UndoError(f"Change {change_id} has been undone already.", _SEE_LIST)
-        if not found.is_undone and change_id in (None, found.id):
+        is_meant = found.id == change_id or (change_id is None and found.operation not in _ASIDES)
+        if is_meant and not found.is_undone:
             return found, later
         later.append(found)
     if change_id is not None:

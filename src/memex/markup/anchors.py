@@ -10,6 +10,7 @@ from memex.markup.splice import insert_lines
 from memex.model import layout
 from memex.model.page import SLUG
 
+COMMENT = re.compile(r"<!--.*?-->")
 _TITLE = re.compile(r" {0,3}(?:#(?:[ \t]+|$))?(?P<words>.*?)(?: #+)?[ \t]*$", re.MULTILINE)
 
 
@@ -46,7 +47,8 @@ def with_title(page: Page, title: str) -> str:
     if page.h1 is None:
         return page.text
     start, end = _words_of_title(page)
-    kept = "".join(f" {each}" for each in ANY_ANCHOR.findall(page.live, start, end))
+    marks = (*COMMENT.findall(page.text, start, end), *ANY_ANCHOR.findall(page.live, start, end))
+    kept = "".join(f" {each}" for each in marks)
     gap = "" if start < end or not page.text[:start].endswith("#") else " "
     return f"{page.text[:start]}{gap}{escape(title)}{kept}{page.text[end:]}"
 

@@ -102,10 +102,10 @@ def find_claims(page: Page) -> list[WrittenClaim]:
     return claims
 
 
-def is_annotated(page: Page, claim: WrittenClaim) -> bool:
-    """Whether someone has hung a line of their own under it."""
-    own = page.live[claim.line.start : claim.line.end]
-    below = page.live[claim.line.end : claim.line.end + 200].partition("\n")[0]
+def is_annotated(page: Page, line: Span) -> bool:
+    """Whether someone has hung a line of their own under this one."""
+    own = page.live[line.start : line.end]
+    below = page.live[line.end : line.end + 200].partition("\n")[0]
     return bool(below.strip()) and len(below) - len(below.lstrip()) > len(own) - len(own.lstrip())
 
 

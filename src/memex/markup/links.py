@@ -2,20 +2,22 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from urllib.parse import unquote
 
 from memex.markup.blocks import Span
-from memex.markup.claims import BARE_ROW
+from memex.markup.claims import BARE_ROW, is_annotated
 from memex.markup.pages import Page
-from memex.markup.refs import REF, Link, Ref, link_name
+from memex.markup.refs import REF, Link, Ref, link_name, visible_text
+from memex.markup.slugs import slugify
 from memex.markup.splice import remove_lines
 from memex.model import layout
 
 _MARKDOWN_LINK = re.compile(
-    r"\[(?<![!\\\[]\[)(?!REF:)(?P<words>[^\[\]\n]*+)\]"
+    r"\[(?<![!\\\[]\[)(?!REF:)(?P<words>[^\[\]\n]*+(?:\n[^\[\]\n]++)?)\]"
     r"\((?:<(?P<spaced>[^<>\n]++)>|(?P<target>[^\s()<>]++))(?: ++\"[^\"\n]*+\")?\)"
 )
+_CUT_SLUG = 45  # A long slug is cut to make room for a suffix.
 _BULLET = re.compile(r"[ \t]*[-*+][ \t]+")
 _AFTER_A_LABEL = re.compile(r" *$| — |, .*: ?$", re.MULTILINE)
 TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
@@ -83,10 +85,22 @@ def relinked(page: Page, path: str, choose: Callable[[Link], Ref | str | None]) 
     return "".join(pieces) + page.text[done:]
 
 
-def without_rows(page: Page, is_unwanted: Callable[[Link], bool]) -> str:
-    """The text without the list rows that are only such a REF."""
-    unwanted = (link for link in page.links if is_unwanted(link) and is_row(page, link))
-    return remove_lines(page, [line_of(page, link.start) for link in unwanted])
+def without_rows(
+    page: Page, is_unwanted: Callable[[Link], bool], titles: Collection[str] = ()
+) -> str:
+    """The text without the list rows that are only such a REF, showing its page's name.
+
+    A row stays if it shows other words than its slug or one of `titles`, or has a note under it.
+    """
+    slugs = {slugify(title) for title in titles}
+
+    def is_plain(link: Link) -> bool:
+        shown = slugify(visible_text(words_of(page, link)) or link.slug)
+        is_named = shown in slugs or slugify(link.slug).startswith(shown[:_CUT_SLUG])
+        return is_named and not is_annotated(page, line_of(page, link.start))
+
+    rows = (link for link in page.links if is_unwanted(link) and is_row(page, link))
+    return remove_lines(page, [line_of(page, link.start) for link in rows if is_plain(link)])
 
 
 def _written(page: Page, link: Link, ref: Ref) -> str:
@@ -94,7 +108,7 @@ def _written(page: Page, link: Link, ref: Ref) -> str:
         old = REF.match(page.live, link.start)
         assert old
         return f"[REF:mx-{ref.kind}:{ref.slug}{page.text[old.end('slug') : link.end]}"
-    display = ref.display.replace("|", "/")
+    display = " ".join(ref.display.replace("|", "/").split())
     if is_in_table(page, link.start):  # There the bar of a REF would split the cell.
         shown = f"\\|{display}" if display else ""
         return (

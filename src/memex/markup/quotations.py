@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memex.markup.claims import GROUP_HEAD
 from memex.markup.pages import Page
 from memex.markup.refs import link_name, visible_text
 
@@ -16,7 +15,7 @@ _BALANCED = re.compile(
     rf"|“(?:[^“”\n]++|{_WRAP}|“[^“”\n]*+”)++”"
 )
 _CITE = (
-    r"[*_]*+[ \t]*+(?:--?|(?:\n[ \t>]*+)?[—–])\s*+"
+    r"[*_.,]*+[ \t\x00]*+(?:--?|(?:\n[ \t>]*+)?[—–])\s*+"
     r"(?:\[REF:mx-\w+:(?P<slug>[^\s|\\\]]++)|\[\[(?P<name>[^\[\]|#\n]++))"
 )
 _CITATION = re.compile(_CITE)
@@ -24,8 +23,11 @@ _CITATION = re.compile(_CITE)
 _UNBALANCED = re.compile(r'["“][^\n]+?["”](?=[ \t]*+(?:$|— \[))', re.MULTILINE)
 _TWO_QUOTATIONS = re.compile(r'.[^"“]*+(?<=\S)["”].*\s["“]\S')
 _LEAD = re.compile(r"([ \t]*+)[ \t>]*+(?:[-*+][ \t]++|\d+[.)] ++|\[\^[^\]\s]+\]:[ \t]*+)?[*_]*+")
-_ENDS_LINE = re.compile(r"[*_.]*+(?:\[\^[^\]\s]+\]| \([^\n]*\))?[ \t]*+(?:\n|\Z)")
-_GROUP = re.compile(rf"{GROUP_HEAD.pattern}(?:\n(?=[ \t\n]).*)*+", re.MULTILINE)
+_ENDS_LINE = re.compile(r"[*_.]*+(?:\[\^[^\]\s]+\]| \([^\n]*\))?[ \t\x00]*+(?:\n|\Z)")
+# Looser than the form that memex writes, so that an edit to its first line hides no quotation.
+_GROUP = re.compile(
+    r"^[-*+] [^\[\n\"]*+\[REF:mx-source:(?P<slug>[^\s|\]]++).*(?:\n(?=[ \t\n]).*)*+", re.MULTILINE
+)
 _LONGEST_LEAD = 80
 
 

@@ -14,7 +14,10 @@ _TARGET = rf"mx-(?P<kind>{'|'.join(PageKind)}):(?P<slug>{SLUG})"
 _DISPLAY = r"[^\[\]\r\n]*+(?:\[(?!REF:)[^\[\]\r\n]*+)*+"
 REF = re.compile(rf"\[REF:{_TARGET}(?: ?\\?\|(?P<display>{_DISPLAY}))?\]")
 ANCHOR = re.compile(rf"\[ANC:{_TARGET}\]")
-WIKILINK = re.compile(r"(?<![!\\])\[\[(?!REF:)([^\[\]|#\n\x00]+)(?:[#|][^\[\]\n]*)?\]\](?!\()")
+WIKILINK = re.compile(
+    r"(?<![!\\A-Za-z0-9)])\[\[(?!REF:| -| \$| \")([^\[\]|#\n\x00]+)(?:[#|][^\[\]\n]*)?\]\](?!\()"
+)
+_FORMULA = re.compile(r"\$\$[^$]++\$\$|\$(?![\s\d])[^$\n]++(?<!\s)\$(?!\d)")
 _SLUG = re.compile(SLUG)
 _KINDS = {kind.value: kind for kind in PageKind}
 ANY_ANCHOR = re.compile(r"\[ANC:[^\[\]\n]*\]")
@@ -62,7 +65,7 @@ def find_links(text: str) -> list[Link]:
     links = [Link(m["slug"], _KINDS[m["kind"]], *m.span()) for m in REF.finditer(text)]
     if "[[" not in text:
         return links
-    for match in WIKILINK.finditer(text):
+    for match in WIKILINK.finditer(_FORMULA.sub(lambda formula: " " * len(formula[0]), text)):
         target = match[1].strip(" \\").rpartition("/")[2].removesuffix(".md")
         if target and not _ATTACHMENT.search(target):
             links.append(Link(link_name(target), None, *match.span()))

@@ -85,7 +85,9 @@ def _replaceable(
         is_person = info.kind is PageKind.PERSON
         defines = find_definition(claim.words, spoken_names(info), is_person=is_person)
         is_only_definition = is_opening and not entity.about and bool(defines or claim.footnote)
-        return is_only_definition or has_callout(page, claim.words) or is_annotated(page, claim)
+        return (
+            is_only_definition or has_callout(page, claim.words) or is_annotated(page, claim.line)
+        )
 
     return [
         claim

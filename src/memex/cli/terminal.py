@@ -100,11 +100,17 @@ class _Layout:
         self._definitions = definitions  # Of links.
 
     def blocks(self, nodes: Sequence[SyntaxTreeNode], width: int) -> Iterator[Text]:
-        needs_gap = False
+        above: SyntaxTreeNode | None = None
         for node in nodes:
             if lines := list(self._block(node, max(width, _NARROWEST))):
-                yield from [Text(), *lines] if needs_gap else lines
-                needs_gap = not node.hidden and node.type != "heading"
+                if (
+                    above
+                    and not above.hidden
+                    and (above.type != "heading" or node.type == "heading")
+                ):
+                    yield Text()
+                yield from lines
+                above = node
 
     def _block(self, node: SyntaxTreeNode, width: int) -> Iterator[Text]:
         match node.type:

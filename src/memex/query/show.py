@@ -44,7 +44,7 @@ def _shown(catalog: Catalog, root: Path, path: str) -> ShownPage:
     found = catalog.pages_under([slug_key(slug) for slug in slugs])
     targets = {link_name(target.slug): target for target in reversed(found)}
     is_memory = path.startswith(f"{MEMORY}/")
-    backlinks = catalog.backlinks(link_name(info.slug)) if layout.is_page(path) else ()
+    backlinks = catalog.backlinks(info.slug) if layout.is_page(path) else ()
     return ShownPage(
         slug=info.slug,
         title=(is_memory and one_line(page.front.text("key"))) or info.title,
@@ -54,7 +54,7 @@ def _shown(catalog: Catalog, root: Path, path: str) -> ShownPage:
         aliases=info.aliases,
         markdown=page.text,
         links=tuple(_linked(targets[slug]) for slug in slugs if slug in targets),
-        backlinks=tuple(_linked(other) for other in backlinks if other.path != path),
+        backlinks=tuple(map(_linked, backlinks)),
     )
 
 

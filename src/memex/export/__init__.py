@@ -1,0 +1,1 @@
+"""A memex in the formats of other tools."""

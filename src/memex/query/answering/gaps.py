@@ -1,0 +1,68 @@
+"""Whether the memex covers a question, and what to save if it does not."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+
+from memex.model.view import WikiView
+from memex.query.answering.findings import Passage
+from memex.query.answering.question import Kind, Question, Wording
+from memex.query.answering.quoting import Candidate, share
+from memex.text import shorten
+
+NOT_COVERED = "The memex does not cover this question."
+
+# Rounded from a logistic regression; see docs/asking.md.
+_WEIGHTS = {
+    "sentence": 3.3,
+    "passage": 5.7,
+    "source": 0.9,
+    "held": 2.2,
+    "pairs": 2.3,
+    "unknown names": -1.1,
+}
+_THRESHOLD = 7.3
+_CONTENDERS = 3
+_SURROUNDINGS = 30_000  # Characters of its file on each side of a passage.
+
+
+def is_covered(question: Question, ranked: Sequence[Candidate], view: WikiView) -> bool:
+    """Judged by the best sentence and its source, so not by how much else the memex holds."""
+    best = ranked[0]
+    passage = best.sentence.passage
+    rarity = {term: term.rarity for term in question.terms}
+    names = {term: term.rarity for term in question.terms if term.is_name}
+    rest = {term: term.rarity for term in question.terms if not term.is_name}
+    near = Wording(passage.text), Wording(f"{passage.subject} {passage.origin.title}")
+    source = (*near, Wording(_surroundings(view, passage)))
+    wants_figure = question.kind in (Kind.TIME, Kind.AMOUNT)
+    if wants_figure and not any(each.signs["figure"] for each in ranked[:_CONTENDERS]):
+        return False
+    # To know of Ada Lovelace is not to know when she died, nor when someone else did.
+    if any(part and not share(part, *source) for part in (names, rest)):
+        return False
+    in_passage = share(rarity, *near)
+    signs = {
+        "sentence": share(rarity, best.sentence.wording),
+        "passage": in_passage,
+        "source": share(rarity, *source),
+        "held": math.log(1 + in_passage * sum(rarity.values())),
+        "pairs": best.signs["pairs"],
+        "unknown names": 1 - share(names, *source) if names else 0,
+    }
+    return sum(weight * signs[sign] for sign, weight in _WEIGHTS.items()) >= _THRESHOLD
+
+
+def what_to_save(question: Question, passages: Sequence[Passage]) -> tuple[str, ...]:
+    found = Wording(" ".join(f"{each.subject} {each.text}" for each in passages))
+    runs = groupby(question.terms, key=lambda term: term.is_name)
+    phrases = [list(terms) for is_name, terms in runs if is_name]
+    unknown = [" ".join(t.word for t in run) for run in phrases if not all(map(found.match, run))]
+    topics = unknown[:3] or [" ".join(term.word for term in question.terms) or question.text]
+    return tuple(f'A source on "{shorten(topic, 120)}": memex save URL_OR_FILE' for topic in topics)
+
+
+def _surroundings(view: WikiView, passage: Passage) -> str:
+    text = view.read(passage.origin.path) or ""
+    start = max(text.find(passage.text[:40]) - _SURROUNDINGS, 0)
+    return text[start : start + 2 * _SURROUNDINGS]

@@ -1,0 +1,154 @@
+"""An answer with no model: the few sentences that are likeliest to hold it, or none.
+
+The weights are rounded from a logistic regression; see docs/asking.md.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from memex.language.sentences import sentence_spans
+from memex.query.answering.findings import Passage, Point
+from memex.query.answering.question import Kind, Question, Term, Wording
+from memex.text import comparable
+
+_MOST_WORDS = 130
+_MOST_SENTENCES = 5
+_CONTENDERS = 8
+_LONGEST_SENTENCE = 900  # Characters. Past this it is a listing, or text with no stops.
+_LEAST_ODDS = 0.02  # Of a further sentence, against the best.
+_ENDS_A_SENTENCE = re.compile(r"[.!。！]\W{0,3}(?:\[.{1,20}\])?$|: ")
+_LEANS_BACK = re.compile(
+    r"(?:[\w ]{1,30}, )?(?:he|she|it|they|his|her|its|their|this|these|those|such|the latter)\b"
+    r"(?! (?:is|was) \w+ (?:that|to)\b)",
+    re.IGNORECASE,
+)
+
+_SENTENCE_WEIGHTS = {
+    "own": 6.3,  # The share of the question that the sentence holds.
+    "lent": 2.3,  # What the sentence before adds to that.
+    "leans": 1.6,  # The same again, if this one points back to it.
+    "around": 2.4,  # The share that its passage and title hold.
+    "rank": -1.0,
+    "pairs": 2.5,  # Words that are neighbours in the question too.
+    "figure": 2.4,  # A date or an amount, if one is asked for.
+    "kind": 1.2,  # A name or a reason, if one is asked for.
+    "length": 0.2,
+    "fragment": -3.0,  # A heading or a label. Set by hand, since the fitted data has none.
+}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    passage: Passage
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    sentence: Sentence
+    before: Sentence | None  # Only if the sentence leans on it.
+    signs: Mapping[str, float]
+
+    @property
+    def score(self) -> float:
+        return sum(weight * self.signs[sign] for sign, weight in _SENTENCE_WEIGHTS.items())
+
+
+def rank_sentences(question: Question, passages: Sequence[Passage]) -> list[Candidate]:
+    """The best first. A sentence that several passages hold comes once."""
+    split = [[Sentence(each, *span) for span in sentence_spans(each.text)] for each in passages]
+    weights = _telling_weights(question, [sentence for each in split for sentence in each])
+    found = (
+        each for sentences in split if sentences for each in _rated(question, weights, sentences)
+    )
+    distinct: dict[str, Candidate] = {}
+    for candidate in sorted(found, key=lambda candidate: -candidate.score):
+        distinct.setdefault(comparable(candidate.sentence.text), candidate)
+    return list(distinct.values())[:_CONTENDERS]
+
+
+def quotations(ranked: Sequence[Candidate]) -> list[Point]:
+    """One sentence where it stands out, and a few where the choice is close."""
+    chosen: list[Sentence] = []
+    floor = ranked[0].score + math.log(_LEAST_ODDS)
+    for candidate in (each for each in ranked if each.score >= floor):
+        needed = (
+            [candidate.before, candidate.sentence] if candidate.before else [candidate.sentence]
+        )
+        longer = chosen + [sentence for sentence in needed if sentence not in chosen]
+        words = sum(sentence.wording.length for sentence in longer)
+        if words <= _MOST_WORDS and len(longer) <= _MOST_SENTENCES:
+            chosen = longer
+        elif not chosen:
+            chosen = [candidate.sentence]
+    passages = dict.fromkeys(sentence.passage for sentence in chosen)
+    return [point for passage in passages for point in _joined(passage, chosen)]
+
+
+def share(weights: Mapping[Term, float], *wordings: Wording) -> float:
+    """How much of the question these texts hold between them, from 0 to 1."""
+    held = (weight * max(each.match(term) for each in wordings) for term, weight in weights.items())
+    return sum(held) / (sum(weights.values()) or 1)
+
+
+def _telling_weights(question: Question, sentences: Sequence[Sentence]) -> dict[Term, float]:
+    """A word that most of the sentences hold tells little about which one answers."""
+    weights = {}
+    for term in question.terms:
+        holders = sum(term.key in sentence.wording.keys for sentence in sentences)
+        weights[term] = math.sqrt(term.rarity) * math.log(1 + len(sentences) / (1 + holders))
+    return weights
+
+
+def _rated(
+    question: Question, weights: Mapping[Term, float], sentences: Sequence[Sentence]
+) -> Iterator[Candidate]:
+    passage = sentences[0].passage
+    around = share(weights, Wording(passage.text), Wording(passage.subject))
+    for position, sentence in enumerate(sentences):
+        text, wording = sentence.text, sentence.wording
+        if len(text) > _LONGEST_SENTENCE or text.endswith(("?", "？")):
+            continue
+        before = sentences[position - 1] if position else None
+        leans = before is not None and _LEANS_BACK.match(text) is not None
+        own = share(weights, wording)
+        lent = share(weights, wording, before.wording) - own if before else 0
+        if not (own or (leans and lent)):
+            continue
+        is_met = question.is_met_by(text)
+        is_figure = question.kind in (Kind.TIME, Kind.AMOUNT)
+        signs = {
+            "own": own,
+            "lent": lent,
+            "leans": lent * leans,
+            "around": around,
+            "rank": math.log(1 + passage.rank),
+            "pairs": len(question.pairs & wording.pairs) / (len(question.pairs) or 1),
+            "figure": is_met and is_figure,
+            "kind": is_met and not is_figure,
+            "fragment": _ENDS_A_SENTENCE.search(text) is None,
+            "length": math.log(1 + wording.length),
+        }
+        yield Candidate(sentence, before if leans else None, signs)
+
+
+def _joined(passage: Passage, chosen: Iterable[Sentence]) -> list[Point]:
+    """Neighbours make one quotation."""
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted((each.start, each.end) for each in chosen if each.passage == passage):
+        if spans and not passage.text[spans[-1][1] : start].strip():
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return [Point(passage.origin, passage.text[start:end]) for start, end in spans]

@@ -1,0 +1,1 @@
+"""Pages as HTML, for the viewer and the static site."""

@@ -1,0 +1,73 @@
+"""Marking the claims of a page, so that each can lead to its passage in the source."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from memex.markup.links import line_of
+from memex.markup.pages import Page
+from memex.markup.quotations import Quotation, find_quotations
+from memex.markup.refs import visible_text
+from memex.render.links import Links
+
+# Unicode sets these three aside for a program's own use. They pass through Markdown as letters.
+_OPEN, _CLOSE, _END = "\ufdd0\ufdd1\ufdd2"
+MARK = re.compile(f"(?P<opening>{_OPEN})|{_CLOSE}(?P<number>[0-9]{{1,9}}){_END}|[{_CLOSE}{_END}]")
+
+_CLOSING_MARK = re.compile('["”]')
+_MOST_INNER_MARKS = 40
+_FOOTNOTE_MARK = re.compile(r"\[\^(?P<label>[^\]\s]{1,40})\](?P<defines>:)?")
+_LEAD = re.compile(r"(?:[ \t>.,;]|(?:[-*+]|#{1,6}|\d+[.)])[ \t])*+")
+
+
+class _Claim(NamedTuple):
+    start: int
+    end: int
+    quotation: Quotation
+
+
+def with_claims_marked(page: Page, own_slug: str, links: Links) -> tuple[str, list[str]]:
+    """The text with a `MARK` at both ends of each claim, and the link of each by its number."""
+    quoted = [
+        _Claim(each.start, end, each) for each in find_quotations(page) if (end := _end(page, each))
+    ]
+    pieces: list[str] = []
+    evidence: list[str] = []
+    done = 0
+    for start, end, (words, source, _) in sorted(
+        [*quoted, *_footnoted(page, quoted)], key=lambda claim: (claim.start, -claim.end)
+    ):
+        if start >= done and (raw := links.shelf.raw_file_quoted(source or own_slug, words)):
+            before, claim = MARK.sub("", page.text[done:start]), MARK.sub("", page.text[start:end])
+            pieces += before, _OPEN, claim, f"{_CLOSE}{len(evidence)}{_END}"
+            evidence.append(links.to_passage(raw, words))
+            done = end
+    return "".join(pieces) + MARK.sub("", page.text[done:]), evidence
+
+
+def _end(page: Page, quotation: Quotation) -> int | None:
+    inside = quotation.start + 1
+    for mark in islice(_CLOSING_MARK.finditer(page.live, inside), _MOST_INNER_MARKS):
+        markdown = re.sub(r"\n[ \t>]*", " ", page.text[inside : mark.start()])
+        words = visible_text(markdown)
+        if len(words) >= len(quotation.words):
+            return mark.end() if words else None
+    return None
+
+
+def _footnoted(page: Page, quoted: list[_Claim]) -> Iterator[_Claim]:
+    """The words before each mark whose footnote quotes a source."""
+    if "[^" not in page.live:
+        return
+    marks = list(_FOOTNOTE_MARK.finditer(page.live))
+    by_line = {line_of(page, each.start).start: each.quotation for each in reversed(quoted)}
+    notes = {m["label"]: by_line.get(m.start()) for m in marks if m["defines"]}
+    done = 0
+    for mark in marks:
+        start = max(done, page.live.rfind("\n", done, mark.start()) + 1)
+        lead = _LEAD.match(page.live, start, mark.start())
+        start, done = lead.end() if lead else start, mark.end()
+        quotation = notes.get(mark["label"])
+        if quotation and start < mark.start() and not page.live.startswith(("|", "[!"), start):
+            yield _Claim(start, mark.start(), quotation)

@@ -1,0 +1,119 @@
+"""What is shown of one file: a page, a raw source or a memory."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from markupsafe import Markup
+
+from memex.markup import frontmatter
+from memex.markup.frontmatter import Frontmatter
+from memex.markup.links import all_links
+from memex.markup.pages import SOURCES, Page
+from memex.markup.raw import raw_slug
+from memex.model import layout
+from memex.model.page import PageInfo
+from memex.render.claims import MARK, with_claims_marked
+from memex.render.graph import neighbourhood
+from memex.render.highlight import highlighted
+from memex.render.links import Links
+from memex.render.prose import Prose
+from memex.text import comparable, one_line
+from memex.urls import is_web_url
+from memex.wiki.sources import page_of_raw
+
+_MOST_SOURCE_ROWS = 50
+_SOURCE_ROW = r"- \[REF:mx-source:[^\[\]\n]*+\] ?\n"
+_MANY_SOURCES = re.compile(
+    rf"^(?:{_SOURCE_ROW}){{{_MOST_SOURCE_ROWS}}}(?P<rest>(?:{_SOURCE_ROW})++)", re.MULTILINE
+)
+_SHOWN_ELSEWHERE = {"type", "title", "tags", "raw", "raw-sha256", "earlier-raw", "attachment"}
+_LABELS = {"source-url": "Origin", "source-type": "Kind", "other-urls": "Also at"}
+
+
+def page_parts(links: Links, info: PageInfo) -> dict[str, Any]:
+    shelf = links.shelf
+    page = Page(shelf.read(info.path) or "")
+    linked = list(dict.fromkeys(link.slug for link in all_links(page.folded, info.path)))
+    backlinks = shelf.backlinks(info)
+    shortened = _with_fewer_sources(page)
+    return {
+        "page": info,
+        "title": info.title,
+        "body": _body(links, shortened, info.slug),
+        "has_more_sources": shortened is not page,
+        "fields": _fields(page.front, date="Updated"),
+        "versions": shelf.versions(info.slug),
+        "backlinks": backlinks,
+        "graph": neighbourhood(shelf, info, linked, backlinks),
+    }
+
+
+def raw_parts(links: Links, path: str, quotations: Iterable[str]) -> dict[str, Any]:
+    text = MARK.sub("", links.shelf.read(path) or "")
+    front = Frontmatter(text)
+    page = page_of_raw(links.shelf.view, path)
+    page = page if page and links.shelf.holds(page.path) else None
+    title = raw_title(text, path)
+    markdown = frontmatter.body(text[front.end :])
+    body, missing = highlighted(Prose(links).blocks(markdown), quotations)
+    opening = markdown.lstrip()[:1000].partition("\n")[0]
+    return {
+        "path": path,
+        "page": page,
+        "title": title,
+        "repeats_title": comparable(opening) == comparable(f"# {title}"),
+        "body": body,
+        "missing": missing,
+        "fields": _fields(front, date="Saved"),
+        "versions": links.shelf.versions(page.slug) if page else [],
+        "attachment": front.text("attachment"),
+    }
+
+
+def raw_title(text: str, path: str) -> str:
+    return one_line(Frontmatter(text).text("title")) or raw_slug(path).replace("-", " ")
+
+
+def memory_parts(links: Links, path: str) -> dict[str, Any]:
+    page = Page(links.shelf.read(path) or "")
+    return {
+        "path": path,
+        "title": memory_title(page, path),
+        "kind": one_line(page.front.text("type")),
+        "tags": page.front.items("tags"),
+        "body": _body(links, page, ""),
+        "fields": _fields(page.front, date="Date"),
+    }
+
+
+def memory_title(page: Page, path: str) -> str:
+    named = (page.h1.title if page.h1 else "") or page.front.text("title") or page.front.text("key")
+    return one_line(named) or layout.stem(path)
+
+
+def _body(links: Links, page: Page, slug: str) -> Markup:
+    """Without the title, which the template shows."""
+    if page.h1:
+        page = Page(page.text[: page.h1.start] + "\n" + page.text[page.h1.end :])
+    text, evidence = with_claims_marked(page, slug, links)
+    return Prose(links, evidence).blocks(text[page.front.end :])
+
+
+def _with_fewer_sources(page: Page) -> Page:
+    section = page.section(SOURCES)
+    rows = section and _MANY_SOURCES.search(page.live, *section)
+    return Page(page.text[: rows.start("rest")] + page.text[rows.end() :]) if rows else page
+
+
+def _fields(front: Frontmatter, date: str) -> list[tuple[str, list[tuple[str, bool]]]]:
+    """Each key's label and its values, with whether a value is a web address."""
+    labels = {**_LABELS, "date": date}
+    fields = []
+    for key in front.keys:
+        written = [front.text(key)] if front.text(key) else front.items(key)
+        values = [one_line(each) for each in written]
+        if values and key not in _SHOWN_ELSEWHERE and values != ["MANUAL"]:
+            label = labels.get(key) or one_line(key).replace("-", " ").capitalize()
+            fields.append((label, [(value, is_web_url(value)) for value in values]))
+    return fields

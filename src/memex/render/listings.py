@@ -1,0 +1,114 @@
+"""The site's long lists, and the sheets that they are cut into."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from memex.markup.index import STUBS, description_of
+from memex.markup.pages import Page
+from memex.markup.passages import plain_text
+from memex.markup.refs import find_links, link_name
+from memex.markup.slugs import slugify
+from memex.model import layout
+from memex.model.page import STUB, PageInfo, PageKind
+from memex.render.addresses import sheet_address
+from memex.render.shelf import Shelf
+
+T = TypeVar("T")
+
+_ROWS = 100
+_FEATURED = 6
+_ANSWERS = "Answers"
+_LOG_HEADING = re.compile(r"\[(?P<date>[^\]]*)\] *(?P<operation>[^|]*)\|(?P<title>.*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet(Generic[T]):
+    stem: str
+    whole: Sequence[T]
+    number: int
+
+    @property
+    def address(self) -> str:
+        return sheet_address(self.stem, self.number)
+
+    @property
+    def rows(self) -> Sequence[T]:
+        return self.whole[(self.number - 1) * _ROWS : self.number * _ROWS]
+
+    @property
+    def last(self) -> int:
+        return max(math.ceil(len(self.whole) / _ROWS), 1)
+
+    @property
+    def nearby(self) -> list[int]:
+        near = range(max(self.number - 2, 1), min(self.number + 2, self.last) + 1)
+        return sorted({1, *near, self.last})
+
+
+class Domain(NamedTuple):
+    title: str
+    pages: list[PageInfo]
+    featured: list[PageInfo]
+
+
+class Contents(NamedTuple):
+    domains: dict[str, Domain]  # By slug.
+    descriptions: dict[str, str]  # Markdown, by the slug of the page.
+    counts: Counter[PageKind]
+
+
+def contents(shelf: Shelf) -> Contents:
+    """Every page under its heading in the index, or else under its own domain."""
+    headings: dict[str, str] = {}
+    descriptions: dict[str, str] = {}
+    heading = ""
+    index = Page(shelf.read(layout.INDEX) or "")
+    for live in re.finditer(r".+", index.live):
+        line = index.text[slice(*live.span())]
+        if live[0].startswith("## "):
+            heading = plain_text(line[3:])
+        elif (links := find_links(live[0])) and links[0].slug not in headings:
+            headings[links[0].slug], descriptions[links[0].slug] = heading, description_of(line)
+    by_title: dict[str, list[PageInfo]] = defaultdict(list)
+    pages = shelf.pages()
+    for page in pages:
+        by_title[headings.get(link_name(page.slug)) or _heading_for(page)].append(page)
+    domains: dict[str, Domain] = {}
+    for title in sorted(by_title, key=lambda each: (each == STUBS, each == _ANSWERS, each.lower())):
+        domains.setdefault(slugify(title), Domain(title, [], [])).pages.extend(by_title[title])
+    for domain in domains.values():
+        domain.pages.sort(key=lambda page: page.title.casefold())
+        by_weight = sorted(domain.pages, key=lambda page: (-len(page.sources), not page.is_entity))
+        domain.featured.extend(by_weight[:_FEATURED])
+    return Contents(domains, descriptions, Counter(page.kind for page in pages))
+
+
+def _heading_for(page: PageInfo) -> str:
+    if page.kind is PageKind.ANSWER:
+        return _ANSWERS
+    return STUBS if page.status == STUB else page.domain.replace("-", " ").title()
+
+
+class Entry(NamedTuple):
+    date: str
+    operation: str
+    title: str
+    details: str  # Markdown.
+    touched: list[str]
+
+
+def log_entries(log: str) -> list[str]:
+    """The text of each, the newest first. Only those that are shown need `read_entry`."""
+    return f"\n{log}".split("\n## ")[:0:-1]
+
+
+def read_entry(text: str) -> Entry:
+    heading, _, body = text.partition("\n")
+    details, _, touched = body.partition(" Touched: ")
+    parts = _LOG_HEADING.match(heading)
+    date, operation, title = map(plain_text, parts.groups() if parts else ("", "", heading))
+    return Entry(date, operation, title, details.strip(), touched.replace(",", " ").split())

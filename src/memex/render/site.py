@@ -1,0 +1,213 @@
+"""The site of a memex: the HTML at each address."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from importlib import resources
+from itertools import islice, takewhile
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from memex.markup.pages import Page
+from memex.model import layout
+from memex.model.page import PageInfo, PageKind
+from memex.model.results import Finding, Severity
+from memex.model.search import SearchResult
+from memex.render import documents, graph, listings
+from memex.render.addresses import HOME, SEARCH, address_of, passage_id, sheet_address
+from memex.render.links import Links, Trail
+from memex.render.listings import Contents, Sheet
+from memex.render.prose import Prose
+from memex.render.shelf import Shelf
+from memex.text import printable, split_lines
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
+    " form-action 'self'; base-uri 'none'"
+)
+FINDINGS = "findings"
+BACKLINKS_SHOWN = 12
+KINDS = {
+    PageKind.SOURCE: "Sources",
+    PageKind.CONCEPT: "Concepts",
+    PageKind.PERSON: "People",
+    PageKind.ANSWER: "Answers",
+}
+_LATER_SHEET = re.compile(r"(.+)/([1-9][0-9]{0,8})")
+_CONTRADICTION = "CONTRADICTION"
+
+
+@cache
+def assets() -> dict[str, str]:
+    files = resources.files(__package__).joinpath("assets").iterdir()
+    return {f"assets/{file.name}": file.read_text("utf-8") for file in files}
+
+
+class Site:
+    """`trail` is given for a static copy. `contents` may be kept from a site of the same files."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        findings: Sequence[Finding] = (),
+        *,
+        trail: Trail | None = None,
+        contents: Contents | None = None,
+    ) -> None:
+        self.shelf = shelf
+        self.known_contents = contents
+        self._findings = findings
+        self._trail = trail
+
+    @property
+    def contents(self) -> Contents:
+        self.known_contents = self.known_contents or listings.contents(self.shelf)
+        return self.known_contents
+
+    def at(self, address: str, quotations: Iterable[str] = ()) -> str | None:
+        """None if there is nothing. In a raw file, `quotations` are highlighted."""
+        stem = address.removesuffix(".html")
+        path, links = f"{stem}.md", self._links(address)
+        if address == HOME:
+            return self._html("home", links, contents=self.contents)
+        if address == stem:
+            return None
+        if layout.is_page(path) and (page := self.shelf.page_at(path)):
+            return self._html("page", links, **documents.page_parts(links, page))
+        if layout.is_raw(path) and self.shelf.holds(path):
+            return self._html("raw", links, **documents.raw_parts(links, path, quotations))
+        if layout.is_memory(path) and self.shelf.holds(path):
+            return self._html("memory", links, **documents.memory_parts(links, path))
+        later = _LATER_SHEET.fullmatch(stem)
+        sheets = next(self.sheets(stem), None)
+        if sheets is None and later and later[2] != "1":
+            sheets = next(self.sheets(later[1], int(later[2])), None)
+        return sheets and sheets[1]
+
+    def sheets(self, stem: str, first: int = 1) -> Iterator[tuple[str, str]]:
+        """The address and HTML of each sheet of a list."""
+        if listing := self._listing(stem):
+            template, rows, parts = listing
+            for number in range(first, Sheet(stem, rows, 1).last + 1):
+                sheet = Sheet(stem, rows, number)
+                links = self._links(sheet.address)
+                yield sheet.address, self._html(template, links, sheet=sheet, **parts)
+
+    def search(self, query: str = "", type: str = "", results: Iterable[SearchResult] = ()) -> str:
+        shown = [(each, _emphasised(each)) for each in results if self.shelf.holds(each.path)]
+        return self._html("search", self._links(SEARCH), query=query, type=type, results=shown)
+
+    def _listing(self, stem: str) -> tuple[str, Sequence[Any], dict[str, Any]] | None:
+        """Its template, its rows, and what else the template needs."""
+        match stem.split("/", 1):
+            case ["log"]:
+                return "log", self._log, {}
+            case ["findings"]:
+                findings = sorted(filter(self._may_show, self._findings), key=_urgency)
+                return "findings", findings, {"callout": self._callout}
+            case ["memories"]:
+                paths = sorted(self.shelf.memories(), key=lambda path: (path.count("/"), path))
+                return "memories", paths, {"read": self._memory}
+            case ["domains", slug] if domain := self.contents.domains.get(slug):
+                return self._pages(domain.title, domain.pages)
+            case ["types", kind] if kind in KINDS:
+                pages = (page for each in self.contents.domains.values() for page in each.pages)
+                return self._pages(KINDS[PageKind(kind)], (p for p in pages if p.kind == kind))
+            case ["backlinks", path] if page := self.shelf.page_at(f"{path}.md"):
+                return self._pages("Links to", self.shelf.backlinks(page), page)
+            case ["sources", path] if page := self.shelf.page_at(f"{path}.md"):
+                return self._pages("Sources of", self.shelf.pages_of(page.sources), page)
+        return None
+
+    def _pages(
+        self, title: str, pages: Iterable[PageInfo], subject: PageInfo | None = None
+    ) -> tuple[str, Sequence[Any], dict[str, Any]]:
+        rows = sorted(pages, key=lambda page: page.title.casefold())
+        descriptions = {} if subject else self.contents.descriptions
+        return "list", rows, {"title": title, "subject": subject, "descriptions": descriptions}
+
+    @cached_property
+    def _log(self) -> list[str]:
+        return listings.log_entries(self.shelf.read(layout.LOG) or "")
+
+    def _may_show(self, finding: Finding) -> bool:
+        """A finding may quote its file."""
+        return self.shelf.holds(finding.path) or not self.shelf.view.exists(finding.path)
+
+    def _callout(self, finding: Finding) -> str:
+        lines = islice(split_lines(self.shelf.read(finding.path) or ""), finding.line - 1, None)
+        quoted = takewhile(lambda line: line.lstrip(" \t*+-").startswith(">"), lines)
+        return "".join(line.lstrip(" \t*+-") for line in quoted)
+
+    def _memory(self, path: str) -> tuple[str, str]:
+        page = Page(self.shelf.read(path) or "")
+        return documents.memory_title(page, path), page.front.text("type")
+
+    def _links(self, address: str) -> Links:
+        return Links(self.shelf, address, self._trail)
+
+    def _html(self, template: str, links: Links, **parts: Any) -> str:
+        return _filled(
+            template,
+            to=links.to,
+            links=links,
+            prose=Prose(links),
+            name=os.path.basename(self.shelf.root),
+            is_static=self._trail is not None,
+            has_memories=self._has_memories,
+            **parts,
+        )
+
+    @cached_property
+    def _has_memories(self) -> bool:
+        return any(self.shelf.memories())
+
+
+def error_page(title: str, message: str) -> str:
+    """Only the viewer shows one, at any address, so its links start from the root."""
+    return _filled(
+        "error", to="/{}".format, name="memex", is_static=False, has_memories=False,
+        title=title, message=message,
+    )  # fmt: skip
+
+
+def _filled(template: str, **parts: Any) -> str:
+    return printable(_templates().get_template(f"{template}.html").render(parts))
+
+
+def _urgency(finding: Finding) -> tuple[bool, int]:
+    return finding.code != _CONTRADICTION, list(Severity).index(finding.severity)
+
+
+def _emphasised(result: SearchResult) -> Markup:
+    html, done = Markup(), 0
+    for start, end in result.highlights:
+        before, words = result.passage[done:start], result.passage[max(start, done) : end]
+        html, done = html + before + Markup("<mark>{}</mark>").format(words), max(end, done)
+    return html + result.passage[done:]
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(number="{:,}".format, entry=listings.read_entry)
+    environment.globals.update(
+        address_of=address_of,
+        passage_id=passage_id,
+        sheet_address=sheet_address,
+        BACKLINKS_SHOWN=BACKLINKS_SHOWN,
+        GRAPH_WIDTH=graph.WIDTH,
+        KINDS=KINDS,
+        POLICY=POLICY,
+    )
+    return environment

@@ -3,12 +3,15 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import accumulate, islice
 
-from memex.errors import UsageError
+from memex.errors import ModelError, UsageError
 from memex.model.search import TYPES, SearchResult
+from memex.query import search_model
 from memex.query.search_ranking import Hit, rank, rarity
-from memex.query.search_terms import Query, Term, expression, parse_query
+from memex.query.search_results import results
+from memex.query.search_terms import QUOTE_MARK, Query, Term, expression, parse_query
 from memex.store import terms
 from memex.store.catalog import Catalog
 from memex.store.passages import MOST_RANKED, Filter, Match
@@ -16,6 +19,7 @@ from memex.store.store import Store
 
 _PER_FILE = 3
 _CANDIDATES = 50
+_WORDS_OF_A_LOOK_UP = 3
 
 
 def search(
@@ -31,6 +35,8 @@ def search(
         raise UsageError(f"{type!r} is no type.", f"Use one of: {', '.join(TYPES)}.")
     if limit < 0:
         raise UsageError(f"The limit is {limit}.", "Give the number of results that you want.")
+    if query.strip() and search_model.is_wanted(semantic):
+        search_model.fetch_model()  # A download must not keep the memex locked.
     return store.read(
         lambda catalog: find_passages(
             catalog,
@@ -62,15 +68,36 @@ def find_passages(
         return []
     index, wanted = catalog.passages, Filter(types, tags)
     counts = {term: index.count(expression([term], "OR")) for term in parsed.terms}
+    if query.rstrip().endswith("?") and not all(counts[phrase] for phrase in parsed.phrases):
+        # Someone who asks may misquote.
+        parsed = parse_query(QUOTE_MARK.sub(" ", query))
+        counts = {term: index.count(expression([term], "OR")) for term in parsed.terms}
     rarities = {term: rarity(count, index.size) for term, count in counts.items()}
     named = [index.openings(key, wanted) for key in terms.name_keys(query)]
     ids = {id for openings in named for id in openings}
     for each in _expressions(parsed, counts):
         ids.update(_varied(index.matching(each, wanted), limit, per_file))
-    hits = rank(parsed, rarities, index.get(ids))
+    ranked = partial(rank, parsed, rarities)
+    hits = ranked(index.get(ids))
+    if search_model.is_wanted(semantic):
+        is_needed = semantic or not (any(named) or _is_a_look_up(parsed, hits))
+        model = search_model.load_model() if is_needed else search_model.fetch_model()
+        if isinstance(model, ModelError):
+            warn(str(model))
+        elif callable(model):
+            from memex.query.search_meaning import blend
+
+            hits = blend(index, model, query, hits, wanted, rank=None if parsed.phrases else ranked)
     for hit in hits:
         hit.score += sum(hit.passage.id in openings for openings in named)
-    return [_result(hit) for hit in islice(_distinct(hits, per_file), limit)]
+    return list(islice(results(hits, per_file), min(limit, len(hits))))
+
+
+def _is_a_look_up(query: Query, hits: list[Hit]) -> bool:
+    """A phrase, or a few words that were found together, is not worth loading a model for."""
+    is_short = len(query.words) <= _WORDS_OF_A_LOOK_UP
+    is_found = any(hit.found.issuperset(query.terms) for hit in hits)
+    return query.terms == query.phrases or (is_short and is_found)
 
 
 def _expressions(query: Query, counts: Mapping[Term, int]) -> Iterator[str]:
@@ -102,29 +129,3 @@ def _varied(matches: Iterable[Match], limit: int, per_file: int) -> Iterator[int
             copies[match.digest] += 1
             if taken >= _CANDIDATES and usable >= 3 * limit:
                 return
-
-
-def _distinct(hits: list[Hit], per_file: int) -> Iterator[Hit]:
-    """The best first, without what an earlier one has said."""
-    from_file: Counter[str] = Counter()
-    said: set[str] = set()
-    for hit in sorted(hits, key=lambda hit: (-hit.score, hit.passage.path, hit.passage.id)):
-        key = " ".join(terms.words(hit.sentence))
-        if key not in said and from_file[hit.passage.path] < per_file:
-            from_file[hit.passage.path] += 1
-            said.update(" ".join(terms.words(each)) for each in hit.passage.sentences)
-            yield hit
-
-
-def _result(hit: Hit) -> SearchResult:
-    passage = hit.passage
-    return SearchResult(
-        slug=passage.slug,
-        title=passage.title,
-        type=passage.type,
-        path=passage.path,
-        line=passage.line,
-        passage=passage.text,
-        highlights=hit.highlights,
-        score=round(hit.score, 4),
-    )

@@ -1,24 +1,26 @@
 """How well each of some passages answers a query."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 
 from memex.query.search_terms import STOP_WORDS, Query, Term
 from memex.store import terms
 from memex.store.passages import Passage
 
 # The signals lie between 0 and 1, and are added with these weights.
-WEIGHTS = {
-    "bm25": 1.0,
-    "sentence": 0.5,
-    "two_sentences": 0.3,
-    "pairs": 0.3,
-    "document": 0.3,
-    "title": 0.1,
+_WEIGHTS = {
+    "bm25": 0.35,
+    "sentence": 0.10,  # The share of the query that one sentence holds.
+    "two_sentences": 0.15,
+    "pairs": 0.12,  # Of the query's neighbouring words, those that are neighbours here too.
+    "document": 0.16,
+    "title": 0.12,
 }
+_QUOTATION = 0.92  # Its source's paragraph says the same, with what came before and after.
 _SATURATION = 0.9  # BM25's k1.
 _LENGTH_MATTERS = 0.4  # BM25's b.
 _USUAL_LENGTH = 100  # Words. Shorter passages gain nothing, or every caption would beat its text.
@@ -27,7 +29,7 @@ _USUAL_LENGTH = 100  # Words. Shorter passages gain nothing, or every caption wo
 @dataclass(slots=True)
 class Hit:
     passage: Passage
-    sentence: str  # The one that matches best.
+    sentence: int  # The one that matches best.
     matches: list[tuple[int, int]]  # As positions among the passage's words.
     found: set[Term]  # In its text, title or heading.
     signals: dict[str, float]
@@ -63,8 +65,8 @@ def rank(query: Query, rarities: Mapping[Term, float], passages: Sequence[Passag
         in_document[hit.passage.path] |= hit.found
     for hit in hits:
         hit.signals["document"] = scorer.share(in_document[hit.passage.path])
-        hit.score = sum(WEIGHTS[name] * value for name, value in hit.signals.items())
-        hit.score /= sum(WEIGHTS.values())
+        hit.score = sum(_WEIGHTS[name] * value for name, value in hit.signals.items())
+        hit.score *= _QUOTATION if hit.passage.is_quotation else 1
     return hits
 
 
@@ -91,11 +93,11 @@ class _Scorer:
         places = self._places(stemmed)
         titled = set(self._places(self._stemmed(context)))
         sentences = passage.sentences
-        in_sentence, start = [], 0
-        for sentence in sentences:
-            end = start + len(terms.words(sentence))
-            in_sentence.append({t for t, at in places.items() if any(start <= i < end for i in at)})
-            start = end
+        ends = list(accumulate(len(terms.words(sentence)) for sentence in sentences))
+        in_sentence = [set[Term]() for _ in sentences]
+        for term, positions in places.items():
+            for position in positions:
+                in_sentence[bisect_right(ends, position, hi=len(ends) - 1)].add(term)
         shares = list(map(self.share, in_sentence))
         best = shares.index(max(shares))
         length = max(len(words) / _USUAL_LENGTH, 1)
@@ -111,7 +113,7 @@ class _Scorer:
             "title": self.share(titled),
         }
         matches = [(i, i + len(term)) for term, at in places.items() for i in at]
-        return Hit(passage, sentences[best].strip(), matches, titled | set(places), signals)
+        return Hit(passage, best, matches, titled | set(places), signals)
 
     def _stemmed(self, words: Iterable[str]) -> list[str]:
         return [self._stems[word] for word in words]

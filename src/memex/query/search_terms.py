@@ -11,6 +11,7 @@ from memex.text import UNSPACED
 Term: TypeAlias = tuple[str, ...]  # Folded words that must stand side by side.
 
 _MOST_WORDS = 64
+QUOTE_MARK = re.compile('["“”]')
 _PHRASE = re.compile(r'["“”]([^"“”]*)["“”]')
 _CHUNK = re.compile(r"[^\s/,;:()–—]+")
 _ONE_NAME = re.compile(r"[A-Za-z]-\d|[A-Za-z0-9][._][A-Za-z0-9]")  # gpt-4, node.js, 3.11
@@ -55,6 +56,6 @@ def _terms(chunk: str, is_shouted: bool) -> Iterator[Term]:
         for rest in parts[::2]:
             yield from _terms(rest, is_shouted)
     elif _ONE_NAME.search(chunk) or (_ACRONYM.fullmatch(chunk) and not is_shouted):
-        yield tuple(words(re.sub(r"['’]s\b", "", chunk)))
+        yield tuple(words(re.sub(r"(?<=\w)['’]s\b", "", chunk)))
     else:
         yield from ((word,) for word in words(chunk) if word not in STOP_WORDS)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from memex.markup.pages import Page
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 7
+VERSION = 8
 
 _SCHEMA = (
     """CREATE TABLE files (

@@ -1,5 +1,6 @@
 """A page, raw file or memory cut into the passages that a search can find."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,6 +48,7 @@ class Document:
     source_type: str = ""
     tags: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()
     paragraphs: list[Paragraph]
 
 
@@ -65,20 +67,24 @@ def read_document(path: str, text: str) -> Document:
     info = page.info(path)
     is_memory = layout.is_memory(path)
     title = (is_memory and one_line(page.front.text("key"))) or info.title
-    paragraphs = list(_paragraphs(page, title, is_raw=False)) or [Paragraph(1, "", title)]
+    paragraphs = list(_paragraphs(page, title, is_raw=False))
+    is_answer = info.kind is PageKind.ANSWER and not is_memory
+    if is_answer or not paragraphs:  # An answer's own words may be no more than its question.
+        paragraphs.append(Paragraph(page.line(page.h1.start) if page.h1 else 1, "", title))
     return Document(
         slug=info.slug,
         title=title,
         type=MEMORY if is_memory else info.kind,
         tags=info.tags,
-        names=(*name_forms(title, info.aliases), info.slug),
+        names=tuple(name_forms(title, info.aliases)),
+        cites=tuple(link.slug for link in page.links) if is_answer else (),
         paragraphs=[] if is_memory and info.status.lower() == "deprecated" else paragraphs,
     )
 
 
 def pieces(text: str) -> Iterator[tuple[str, list[int]]]:
     """A paragraph in even parts of whole sentences, each with the ends of its sentences."""
-    size = len(text) / -(-len(text) // _LONGEST_PASSAGE)
+    size = len(text) / max(math.ceil(len(text) / _LONGEST_PASSAGE), 1)
     start, ends = 0, list[int]()
     for first, last in _sentences(text):
         if ends and (first + last) / 2 - start > size:

@@ -11,6 +11,8 @@ from memex.store import scan, terms
 from memex.store.documents import pieces, read_document
 from memex.wiki.sources import page_of_raw
 
+_LONGEST_TITLE = 200
+
 
 def refresh(database: sqlite3.Connection, view: WikiView, stamps: Mapping[str, str]) -> None:
     waiting = dict(stamps)
@@ -47,18 +49,20 @@ def _add(database: sqlite3.Connection, path: str, stamp: str, text: str) -> None
     document = read_document(path, text)
     tags = json.dumps(list(map(terms.tag_key, document.tags)))
     id = database.execute(
-        "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+        "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
         (path, stamp, scan.digest(text), document.slug, document.title, document.type,
-         document.source_type, tags),
+         document.source_type, tags, " ".join(document.cites)),
     ).lastrowid  # fmt: skip
-    keys = {key for name in document.names for key in terms.name_keys(name)}
+    keys = {
+        key for name in (*document.names, document.slug) if name for key in terms.name_keys(name)
+    }
     database.executemany("INSERT INTO names VALUES (?, ?)", [(key, id) for key in keys])
     # The first passage stands for its page, so it alone is found by an alias.
-    titles = " ".join(dict.fromkeys([document.title, *document.names[:-1]]))
+    titles = " ".join(dict.fromkeys([document.title, *document.names]))
     for line, heading, paragraph, is_quotation in document.paragraphs:
         for passage, ends in pieces(paragraph):
             context = " ".join(terms.words(f"{titles} {heading}"))
-            titles = document.title[:200]
+            titles = document.title[:_LONGEST_TITLE]
             row = database.execute(
                 "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
                 (id, _short_digest(passage), is_quotation, line, context,
@@ -75,7 +79,8 @@ def _forget(database: sqlite3.Connection, document: int) -> set[tuple[int]]:
     query = "SELECT id, context, text, digest FROM passages WHERE document = ?"
     rows = database.execute(query, [document]).fetchall()
     database.executemany(
-        "INSERT INTO passage_words (passage_words, rowid, context, text) VALUES ('delete', ?, ?, ?)",
+        """INSERT INTO passage_words (passage_words, rowid, context, text)
+        VALUES ('delete', ?, ?, ?)""",
         ((id, context, " ".join(terms.words(text))) for id, context, text, _ in rows),
     )
     for statement in (

@@ -12,7 +12,7 @@ SCHEMA = (
     # `page` is a raw file's source page.
     """CREATE TABLE documents (
         id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, digest BLOB,
-        slug TEXT, title TEXT, type TEXT, source_type TEXT, tags TEXT, page INTEGER
+        slug TEXT, title TEXT, type TEXT, source_type TEXT, tags TEXT, cites TEXT, page INTEGER
     )""",
     "CREATE INDEX documents_by_page ON documents (page, type)",
     "CREATE TABLE names (key TEXT, document INTEGER, PRIMARY KEY (key, document)) WITHOUT ROWID",
@@ -30,8 +30,8 @@ SCHEMA = (
     "CREATE TABLE passages_state (stamps BLOB, passages INTEGER)",
 )
 _JOINED = "passages CROSS JOIN documents ON documents.id = passages.document"
-_COLUMNS = """passages.id, passages.digest, path, slug, title, type, is_quotation, line, context,
-    ends, text"""
+_COLUMNS = """passages.id, passages.digest, path, slug, title, type, cites, is_quotation, line,
+    context, ends, text"""
 _WANTED = """(:types = '[]' OR EXISTS (
         SELECT 1 FROM json_each(:types) WHERE value IN (documents.type, source_type)
     )) AND (:tags = '[]' OR NOT EXISTS (
@@ -66,6 +66,7 @@ class Passage(NamedTuple):
     slug: str
     title: str
     type: str
+    cites: str  # The slugs that an answer links to.
     is_quotation: bool
     line: int
     context: str  # The folded words of its title and heading.

@@ -1,0 +1,115 @@
+"""The embedding model of the `semantic` extra: fetched once, and then run from the disk."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeAlias
+
+from memex.errors import ModelError, SettingsError
+from memex.text import printable
+
+Embed: TypeAlias = Callable[[str], bytes]  # A unit vector, scaled to signed bytes.
+
+SWITCH = "MEMEX_SEMANTIC"
+SCALE = 255  # No component of this model's vectors comes near a half.
+_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_WEIGHTS, _TOKENIZER = _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+_LIBRARIES = ("onnxruntime", "tokenizers", "huggingface_hub", "numpy")
+_MOST_TOKENS = 256
+_SECONDS_TO_ANSWER = 5
+
+
+def is_wanted(semantic: bool | None) -> bool:
+    if semantic is False or (semantic is None and os.environ.get(SWITCH) == "0"):
+        return False
+    is_installed = all(map(find_spec, _LIBRARIES))
+    if semantic and not is_installed:
+        raise SettingsError(
+            "--semantic needs ONNX Runtime, which is not installed.",
+            "Install the `semantic` extra: in a clone, `pip install '.[semantic]'`.",
+        )
+    return is_installed
+
+
+@cache
+def fetch_model() -> Path | ModelError:
+    """The model's folder. A failure is kept too, so that a process waits for it only once."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        return _in_cache() or _download()
+    except Exception as error:  # noqa: BLE001  The hub's client has no one root error.
+        return _unusable(f"could not be downloaded ({_cause(error)})", "Try again when online")
+
+
+@cache
+def load_model() -> Embed | ModelError:
+    folder = fetch_model()
+    if isinstance(folder, ModelError):
+        return folder
+    try:
+        return _load(folder)
+    except Exception as error:  # noqa: BLE001  Both libraries raise a bare Exception.
+        remedy = f"Delete {folder.parents[1]} to fetch it again"
+        return _unusable(f"could not be loaded ({_cause(error)})", remedy)
+
+
+def _in_cache() -> Path | None:
+    """The hub's documented layout, read here since its client is slow to import."""
+    home = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    hub = os.environ.get("HF_HUB_CACHE") or Path(os.environ.get("HF_HOME") or home, "hub")
+    repository = Path(hub, f"models--{_REPOSITORY.replace('/', '--')}").expanduser()
+    folders = sorted(repository.glob("snapshots/*"))
+    return next((each for each in folders if all((each / f).is_file() for f in _FILES)), None)
+
+
+def _download() -> Path:
+    import httpx
+    from huggingface_hub import constants, hf_hub_download, hf_hub_url
+
+    if not constants.HF_HUB_OFFLINE:
+        # The hub's client would try a dead address again and again, for half a minute.
+        reply = httpx.head(hf_hub_url(_REPOSITORY, _TOKENIZER), timeout=_SECONDS_TO_ANSWER)
+        if reply.is_error:
+            raise ConnectionError(f"HTTP {reply.status_code}")
+    paths = {name: hf_hub_download(_REPOSITORY, name, token=False) for name in _FILES}
+    return Path(paths[_TOKENIZER]).parent
+
+
+def _load(folder: Path) -> Embed:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import numpy as np
+    import onnxruntime  # type: ignore[import-untyped]
+    from tokenizers import Tokenizer, Truncation
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(
+        str(folder / _WEIGHTS), options, providers=["CPUExecutionProvider"]
+    )
+    tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER)).compile()
+    truncation = Truncation(max_length=_MOST_TOKENS)
+
+    def embed(text: str) -> bytes:
+        # One at a time: a quantized model's answer depends on the rest of its batch.
+        encoded = tokenizer.encode(printable(text), padding=None, truncation=truncation)
+        ids = np.array([encoded.ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        vector = session.run(None, inputs)[0][0].mean(axis=0)
+        scaled = np.rint(vector * SCALE / np.linalg.norm(vector))
+        return bytes(scaled.clip(-127, 127).astype(np.int8).tobytes())
+
+    return embed
+
+
+def _cause(error: Exception) -> str:
+    return str(error).partition("\n")[0][:120] or type(error).__name__
+
+
+def _unusable(what: str, remedy: str) -> ModelError:
+    return ModelError(
+        f"The embedding model {what}, so only words were matched.", f"{remedy}, or set {SWITCH}=0."
+    )

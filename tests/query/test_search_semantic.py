@@ -1,0 +1,104 @@
+import json
+import os
+import subprocess
+
+import pytest
+from memexes import COMMAND
+
+from memex import MemexError
+from memex.query import search_model
+
+TOPICS = [("car", "automobile"), ("sea", "ocean")]
+WITH_THE_MODEL = os.environ.get("TEST_WITH_MODEL") == "1"
+
+
+@pytest.fixture
+def embedded(monkeypatch, tmp_path):
+    """The texts handed to a stand-in model that knows two topics."""
+    texts = []
+
+    def embed(text):
+        texts.append(text)
+        return bytes(127 * any(w in text for w in topic) for topic in TOPICS for _ in range(4))
+
+    monkeypatch.setattr(search_model, "fetch_model", lambda: tmp_path)
+    monkeypatch.setattr(search_model, "load_model", lambda: embed)
+    monkeypatch.delenv("MEMEX_SEMANTIC")
+    return texts
+
+
+@pytest.fixture
+def pages(wiki):
+    wiki.add_page("Benz", "He built an automobile.", kind="person")
+    wiki.add_page("Tides", "The ocean rises twice a day.")
+    return wiki
+
+
+def slugs(wiki, query, **options):
+    return [result.slug for result in wiki.memex.search(query, **options)]
+
+
+def test_a_passage_with_no_word_of_the_query_is_found_and_embedded_once(pages, embedded):
+    assert slugs(pages, "car") == ["benz"]
+    assert slugs(pages, "sea") == ["tides"]
+    assert slugs(pages, "car", type="concept") == []
+    assert slugs(pages, "car", semantic=False) == []
+    assert embedded.count("He built an automobile.") == 1
+
+
+def test_meaning_decides_between_equal_words(pages, embedded):
+    pages.add_page("Wren", "He built a church.")
+
+    assert slugs(pages, "who built the first car")[0] == "benz"
+    assert slugs(pages, "who built the first car", semantic=False)[:2] == ["benz", "wren"]
+    pages.edit("pages/benz.md", "an automobile", "a house")
+    pages.edit("pages/wren.md", "a church", "an automobile")
+    assert slugs(pages, "who built the first car")[0] == "wren"
+
+
+def test_names_phrases_and_look_ups_need_no_model(pages, embedded):
+    for query in ("Benz", '"rises twice a day"', "ocean rises"):
+        assert len(slugs(pages, query)) == 1
+    assert embedded == []
+
+
+def test_a_large_memex_is_embedded_a_part_at_a_time(wiki, embedded):
+    wiki.add_page("Log", "\n\n".join(f"Entry {n}." for n in range(1000)))
+
+    wiki.memex.search("car")
+    first = len(embedded)
+    wiki.memex.search("car")
+
+    assert first < 250
+    assert len(set(embedded)) > 1.9 * first
+
+
+def test_without_the_extra_only_asking_for_it_fails(pages, monkeypatch):
+    monkeypatch.delenv("MEMEX_SEMANTIC")
+    monkeypatch.setattr(search_model, "find_spec", lambda name: None)
+
+    assert slugs(pages, "ocean") == ["tides"]
+    with pytest.raises(MemexError, match=r"\[semantic\]"):
+        pages.memex.search("ocean", semantic=True)
+
+
+@pytest.mark.parametrize("fault", ["downloaded", "loaded"])
+def test_a_model_that_cannot_be_had_gives_one_warning(pages, server, tmp_path, fault):
+    if fault == "loaded":
+        folder = tmp_path / "hub/models--Xenova--all-MiniLM-L6-v2/snapshots/abc"
+        (folder / "onnx").mkdir(parents=True)
+        for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
+            (folder / name).write_text("damaged")
+    environment = os.environ | {"HF_ENDPOINT": server.url(""), "HF_HUB_CACHE": f"{tmp_path}/hub"}
+    command = [*COMMAND, "search", "ocean", "--semantic", "--json", "--memex", pages.root]
+
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+
+    assert [result["slug"] for result in json.loads(done.stdout)["results"]] == ["tides"]
+    [warning] = done.stderr.splitlines()
+    assert f"could not be {fault}" in warning
+
+
+@pytest.mark.skipif(not WITH_THE_MODEL, reason="TEST_WITH_MODEL=1 downloads the model")
+def test_the_real_model_knows_a_car_from_the_sea(pages):
+    assert slugs(pages, "inventor of cars", semantic=True) == ["benz"]

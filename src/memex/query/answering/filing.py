@@ -40,15 +40,14 @@ def plan_filing(
     promote: bool,
 ) -> tuple[Changeset, AskResult]:
     draft = Draft(view)
-    cited = _cited(points)
-    tags = (cited[0].domain if cited else GENERAL,)
+    tags = (next((each.origin.page.domain for each in points if each.origin.page), GENERAL),)
     title = shorten(question.text, _TITLE_CHARACTERS)
     paragraphs, footnotes = _claims(points)
     disputes = [
         f"- Open contradiction on {code_span(each.path)}: {escape(each.text)}"
         for each in result.contradictions
     ]
-    sources = _section(SOURCES, [f"- {Ref.to(page)}" for page in cited])
+    sources = _section(SOURCES, list(dict.fromkeys(f"- {_name(each.origin)}" for each in points)))
     concept = None
     if promote:
         concept = _new_page(view, PageKind.CONCEPT, _concept_title(view, question, title), tags)
@@ -63,7 +62,7 @@ def plan_filing(
         footnotes,
     ]
     draft.write(answer.path, _page(answer, date, status, {"question": question.text}, body))
-    details = f"Filed {answer.slug}, citing {counted(len(cited), 'page')}."
+    details = f"Filed {answer.slug}, with {counted(len(points), 'citation')}."
     if result.status is AnswerStatus.GAP:
         details = f"Filed {answer.slug} as a gap."
     if concept:
@@ -89,11 +88,6 @@ def plan_filing(
     )
 
 
-def _cited(points: Sequence[Point]) -> list[PageInfo]:
-    pages = (point.origin.page for point in points)
-    return list(dict.fromkeys(page for page in pages if page and page.is_linkable))
-
-
 def _claims(points: Sequence[Point]) -> tuple[list[str], str]:
     """A paragraph for each point, and their footnotes."""
     paragraphs, footnotes = [], []
@@ -108,10 +102,15 @@ def _claims(points: Sequence[Point]) -> tuple[list[str], str]:
 
 def _backing(origin: Origin, quote: str) -> str:
     """Quotation marks are kept for what the audit can find in a raw file."""
-    ref = Ref.to(origin.page) if origin.page and origin.page.is_linkable else None
-    if ref and layout.is_under_raw(origin.path):
-        return lone_quotation(escape(quote), ref)
-    return f"{ref or code_span(origin.path)} {NOTES} {escape(quote)}"
+    name = _name(origin)
+    if isinstance(name, Ref) and layout.is_under_raw(origin.path):
+        return lone_quotation(escape(quote), name)
+    return f"{name} {NOTES} {escape(quote)}"
+
+
+def _name(origin: Origin) -> Ref | str:
+    page = origin.page
+    return Ref.to(page) if page and page.is_linkable else code_span(origin.path)
 
 
 def _concept_title(view: WikiView, question: Question, asked: str) -> str:

@@ -58,8 +58,9 @@ def what_to_save(question: Question, passages: Sequence[Passage]) -> tuple[str, 
     runs = groupby(question.terms, key=lambda term: term.is_name)
     phrases = [list(terms) for is_name, terms in runs if is_name]
     unknown = [" ".join(t.word for t in run) for run in phrases if not all(map(found.match, run))]
-    topics = unknown[:3] or [" ".join(term.word for term in question.terms) or question.text]
-    return tuple(f'A source on "{shorten(topic, 120)}": memex save URL_OR_FILE' for topic in topics)
+    wanted = [f"on {shorten(name, 120)}" for name in unknown[:3]]
+    wanted = wanted or [f'that answers "{shorten(question.text, 200)}"']
+    return tuple(f"A source {each}, with `memex save`." for each in wanted)
 
 
 def _surroundings(view: WikiView, passage: Passage) -> str:

@@ -47,9 +47,11 @@ class Gatherer:
             pages = self._catalog.pages_under([surname_key(name)])
         points = []
         for info in pages[:2]:
-            span = self._open(info.path).opening
-            first = (s for s in self._statements(info) if span.start < s.end <= span.end)
-            for statement in islice(first, 2):
+            span, said = self._open(info.path).opening, self._statements(info)
+            first = [each for each in said if span.start < each.end <= span.end][:2]
+            if first and not first[-1].words.rstrip('"”)').endswith((".", "。")):
+                first = said[:3]  # A bare role, such as "CEO Ada Byron", says too little.
+            for statement in first:
                 passage = self._passage(info, statement, 0)
                 end = sentence_spans(passage.text)[:_OPENING_SENTENCES][-1][1]
                 is_paraphrase = statement.quote and passage.origin.path != info.path

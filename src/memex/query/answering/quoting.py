@@ -20,6 +20,7 @@ _CONTENDERS = 8
 _LONGEST_SENTENCE = 900  # Characters. Past this it is a listing, or text with no stops.
 _LEAST_ODDS = 0.02  # Of a further sentence, against the best.
 _ENDS_A_SENTENCE = re.compile(r"[.!。！]\W{0,3}(?:\[.{1,20}\])?$|: ")
+_LEAST_OF_BEST = 0.8
 _LEANS_BACK = re.compile(
     r"(?:[\w ]{1,30}, )?(?:he|she|it|they|his|her|its|their|this|these|those|such|the latter)\b"
     r"(?! (?:is|was) \w+ (?:that|to)\b)",
@@ -75,15 +76,18 @@ def rank_sentences(question: Question, passages: Sequence[Passage]) -> list[Cand
     )
     distinct: dict[str, Candidate] = {}
     for candidate in sorted(found, key=lambda candidate: -candidate.score):
-        distinct.setdefault(comparable(candidate.sentence.text), candidate)
-    return list(distinct.values())[:_CONTENDERS]
+        words = comparable(candidate.sentence.text)
+        if not any(words in said or said in words for said in distinct):
+            distinct[words] = candidate
+        if len(distinct) == _CONTENDERS:
+            break
+    return list(distinct.values())
 
 
 def quotations(ranked: Sequence[Candidate]) -> list[Point]:
     """One sentence where it stands out, and a few where the choice is close."""
     chosen: list[Sentence] = []
-    floor = ranked[0].score + math.log(_LEAST_ODDS)
-    for candidate in (each for each in ranked if each.score >= floor):
+    for candidate in (each for each in ranked if _rivals(each, ranked[0])):
         needed = (
             [candidate.before, candidate.sentence] if candidate.before else [candidate.sentence]
         )
@@ -101,6 +105,13 @@ def share(weights: Mapping[Term, float], *wordings: Wording) -> float:
     """How much of the question these texts hold between them, from 0 to 1."""
     held = (weight * max(each.match(term) for each in wordings) for term, weight in weights.items())
     return sum(held) / (sum(weights.values()) or 1)
+
+
+def _rivals(candidate: Candidate, best: Candidate) -> bool:
+    """Another source needs more than a word in common with the question to be heard."""
+    is_beside = candidate.sentence.passage.origin == best.sentence.passage.origin
+    is_on_topic = candidate.signs["around"] >= _LEAST_OF_BEST * best.signs["around"]
+    return (is_beside or is_on_topic) and candidate.score >= best.score + math.log(_LEAST_ODDS)
 
 
 def _telling_weights(question: Question, sentences: Sequence[Sentence]) -> dict[Term, float]:

@@ -19,6 +19,7 @@ def _away_from_the_users_settings(monkeypatch, tmp_path):
         if re.match("(?i)MEMEX_|OPENAI_|OLLAMA_|ANTHROPIC_|.*_proxy$", name)
     ]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("MEMEX_SEMANTIC", "0")  # No test may need a model to be downloaded.
     monkeypatch.chdir(tmp_path)
 
 

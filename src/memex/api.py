@@ -3,6 +3,7 @@
 import datetime
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -36,6 +37,11 @@ if TYPE_CHECKING:
     from memex.fetch.reader import SourceReader
     from memex.fetch.request import Request
     from memex.ingest.writers import Writer
+    from memex.model.answer import AskResult
+    from memex.model.export import ExportResult
+    from memex.model.install import InstallResult
+    from memex.model.search import SearchResult
+    from memex.model.shown import ShownPage
     from memex.store.store import Store
 
 SourceArgument: TypeAlias = str | os.PathLike[str] | bytes
@@ -239,6 +245,79 @@ class Memex:
         from memex.curate.remove import remove
 
         return self._curate(partial(remove, slugs=slugs), dry_run)
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        type: str | None = None,
+        tags: Iterable[str] = (),
+        semantic: bool | None = None,
+        warn: Callable[[str], None] = warnings.warn,
+    ) -> list["SearchResult"]:
+        """Passages from pages, sources and memories, the best first.
+
+        `semantic` blends in embeddings; by default it does if that extra is installed.
+        """
+        from memex.query.search import search
+
+        store = self._store()
+        results = search(store, query, limit, type=type, tags=_as_list(tags), semantic=semantic)
+        for notice in store.notices:
+            warn(notice)
+        return results
+
+    def show(self, slug: str) -> "ShownPage":
+        """A page, with the pages that link to it."""
+        from memex.query.show import show
+
+        store = self._store()
+        return _with_notices(show(store, slug), store)
+
+    def ask(
+        self,
+        question: str,
+        file: bool = True,
+        *,
+        promote: bool = False,
+        model: str | None = None,
+        model_url: str | None = None,
+        semantic: bool | None = None,
+        dry_run: bool = False,
+    ) -> "AskResult":
+        """Answer from the memex alone, with citations, or say that it does not cover this."""
+        from memex.query.ask import AskOptions, ask
+
+        options = AskOptions(
+            date=self._date(),
+            file=file,
+            promote=promote,
+            endpoint=self._writer(model, model_url, None).endpoint,
+            transport=self._transport,
+            semantic=semantic,
+            dry_run=dry_run,
+        )
+        store = self._store()
+        return _with_notices(ask(store, question, options), store)
+
+    def export(
+        self, format: str, directory: str | os.PathLike[str], *, dry_run: bool = False
+    ) -> "ExportResult":
+        """Write the wiki to a folder as `html`, `obsidian`, `markdown` or `json`."""
+        from memex.export.run import export
+
+        store = self._store()
+        result = export(store, format, Path(directory), audit=self.audit, dry_run=dry_run)
+        return _with_notices(result, store)
+
+    def install_agent(
+        self, agent: str = "auto", project: str | os.PathLike[str] = ".", *, dry_run: bool = False
+    ) -> "InstallResult":
+        """Set up `claude` or `codex`, by default whichever the project uses, to use this memex."""
+        from memex.agents.install import install
+
+        return install(agent, Path(project), self.root, dry_run=dry_run)
 
     def status(self) -> StatusResult:
         from memex.audit.status import status

@@ -2,20 +2,32 @@
 
 import click
 
+from memex.cli.agent import agent
+from memex.cli.ask import ask
 from memex.cli.audit import audit
 from memex.cli.brief import brief
 from memex.cli.curate import merge, remove, rename
 from memex.cli.enrich import enrich
+from memex.cli.export import export
 from memex.cli.import_ import import_
 from memex.cli.init import init
+from memex.cli.mcp import mcp
 from memex.cli.options import memex_option
 from memex.cli.save import save
+from memex.cli.search import search
+from memex.cli.show import show
 from memex.cli.status import status
 from memex.cli.undo import undo
+from memex.cli.view import view
 
 
 @click.group(
-    commands=[audit, brief, enrich, import_, init, merge, remove, rename, save, status, undo],
+    commands=[
+        *(init, status, save, import_, brief, enrich),
+        *(search, show, ask, view, export),
+        *(audit, rename, merge, remove, undo),
+        *(mcp, agent),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @memex_option

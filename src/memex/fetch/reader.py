@@ -63,7 +63,8 @@ class SourceReader:
         if isinstance(request, UrlRequest):
             from memex.fetch.sites.gather import Gatherer
 
-            found = Gatherer(self._shared_downloader().download, self._resolve).gather(request.url)
+            downloader = self._shared_downloader()
+            found = Gatherer(downloader.download, downloader.resolve).gather(request.url)
             return Fetched(request, found.content, found.extras, found.origin)
         name = one_line(request.given)
         data = read_file(request.path, name, self._limits)

@@ -1,7 +1,6 @@
 """What the memex knows that an extractor, which reads one source alone, could not."""
 
-from functools import lru_cache
-
+from memex.caching import cached_by_text
 from memex.extract.local import LocalExtractor
 from memex.language import lexicon
 from memex.language.conflicts import find_conflicts
@@ -59,8 +58,7 @@ def clear_contradictions(
         names = spoken_names(page)
         naming = extractor.sentences_naming(names)
         newer = [sentence for sentence in naming if not any(v.holds(sentence) for v in earlier)]
-        said = _sentences_of(view.read(page.path) or "") if newer else ()
-        older = [sentence for sentence, source in said if own_slug is None or source != own_slug]
+        older = _sentences_of(view.read(page.path) or "", own_slug) if newer else []
         for old, new in find_conflicts(older, newer, names):
             # One sentence is often quoted on several pages, and one callout is enough.
             found.setdefault(
@@ -69,14 +67,12 @@ def clear_contradictions(
     return list(found.values())
 
 
-@lru_cache(maxsize=200)
-def _sentences_of(text: str) -> tuple[tuple[str, str | None], ...]:
-    """A page's sentences, each with its source. An import asks for the same hubs repeatedly."""
-    return tuple(
-        (sentence, each.source)
-        for each in statements(Page.of(text))
-        for sentence in each.sentences()
-    )
+@cached_by_text(200)
+def _sentences_of(text: str, leaving_out: str | None) -> list[str]:
+    """A page's sentences, less those from one source. An import often asks for the same."""
+    said = statements(Page(text))
+    kept = (each for each in said if leaving_out is None or each.source != leaving_out)
+    return [sentence for each in kept for sentence in each.sentences()]
 
 
 def _mentions_needed(view: WikiView, page: PageInfo, length: int) -> int | None:

@@ -26,8 +26,11 @@ def link_pages(draft: Draft) -> int:
     new_slugs, new_names = set(gained), [name for names in gained.values() for name in names]
     finder = MentionFinder(draft)
     backlinks = 0
-    for info in draft.pages_mentioning(new_names):
+    naming = {page.path: page for page in draft.base.pages_mentioning(new_names)}
+    for _, info in sorted((naming | {page.path: page for page in draft.edited_pages()}).items()):
         page, original = Page.of(draft.read(info.path) or ""), draft.original(info.path)
+        if info.path not in naming and not _has_new_words(page, Page.of(original or "")):
+            continue
         allows = _rule(page, Page.of(original or ""), new_slugs)
         mentions = _first_mentions(page.folded, info, finder, allows)
         if mentions and draft.may_edit(info.path):
@@ -48,6 +51,16 @@ def _gained(draft: Draft, page: PageInfo) -> set[str]:
     original = draft.original(page.path)
     had = () if original is None else names_of(Page.of(original).info(page.path))
     return set(names_of(page)).difference(had)
+
+
+def _has_new_words(page: Page, original: Page) -> bool:
+    """False of a hub, which gains only a row."""
+    lines = set(split_lines(_body(page))).difference(split_lines(_body(original)))
+    return any(line.strip() and not BARE_ROW.fullmatch(line.rstrip()) for line in lines)
+
+
+def _body(page: Page) -> str:
+    return page.folded.text[page.front.end :]
 
 
 def _rule(page: Page, original: Page, new_slugs: Collection[str]) -> Callable[[Mention], bool]:

@@ -60,7 +60,7 @@ class Page:
         self.front = Frontmatter(text)
 
     @staticmethod
-    @lru_cache(maxsize=48)
+    @lru_cache(maxsize=24)
     def of(text: str) -> "Page":
         """The same object for a text that was read just now, so that nothing is found twice."""
         return Page(text)

@@ -58,15 +58,22 @@ class MentionFinder:
             for name in names.get(key, ())
             if tuple(keys[first : first + len(name.key)]) == name.key
         ]
+        own = None if sources is None else frozenset(sources)
+        sharing: dict[str, bool] = {}
+
+        def shares(page: PageInfo) -> bool:
+            if page.path not in sharing:
+                sharing[page.path] = own is None or not own.isdisjoint(page.sources)
+            return sharing[page.path]
+
         found: dict[Span, dict[str, PageInfo]] = {}
         for first, name in matches:
             span = Span(words[first].start(), words[first + len(name.key) - 1].end())
-            shares = sources is None or any(slug in sources for slug in name.page.sources)
             here = Occurrence.at(text, *span)
             if (
                 _is_spelled(name, here.written)
                 and here.stands_alone(is_person=name.page.kind is PageKind.PERSON)
-                and (len(name.key) > 1 or self._word_means(name, here, shares))
+                and (len(name.key) > 1 or self._word_means(name, here, shares(name.page)))
             ):
                 found.setdefault(span, {})[name.page.path] = name.page
         yield from _longest_first(found)

@@ -1,7 +1,6 @@
 """Whether a page is about a proper name or a common noun. Its title is capitalised either way."""
 
-from functools import lru_cache
-
+from memex.caching import cached_by_text
 from memex.language.names import Usage, usage
 from memex.markup.blocks import Span
 from memex.markup.claims import BARE_ROW
@@ -17,15 +16,15 @@ def page_usage(view: WikiView, page: PageInfo, name: str) -> Usage:
     """How the page itself writes a one-word name or, failing that, how its first source does."""
     if page.kind is PageKind.PERSON:
         return Usage.PROPER
-    found = _own_usage(name, view.read(page.path) or "")
+    found = _own_usage(view.read(page.path) or "", name)
     if found is Usage.UNKNOWN and page.sources:
         for evidence in evidence_of(view, page.sources[0])[:1]:
             return usage(name, evidence.running_text)
     return found
 
 
-@lru_cache(maxsize=500)
-def _own_usage(name: str, text: str) -> Usage:
+@cached_by_text(2_000)
+def _own_usage(text: str, name: str) -> Usage:
     return usage(name, _own_words(Page(text).folded))
 
 

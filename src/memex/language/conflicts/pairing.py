@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from memex.language.conflicts.clauses import is_asserted, read_clauses
 from memex.language.conflicts.entity import Entity
@@ -24,7 +25,7 @@ def find_conflicts(
 
     The pairs come in the order of `newer`, and no sentence is in two of them.
     """
-    entity = Entity(names)
+    entity = _entity(tuple(names))
     if len(older) <= len(newer):
         held, offered = _read_in_turn(older, newer, entity)
     else:
@@ -41,6 +42,9 @@ def find_conflicts(
             pairs[old_index] = new_index
             paired.add(new_index)
     return list(pairs.items())
+
+
+_entity = lru_cache(maxsize=300)(Entity)
 
 
 def _read_in_turn(
@@ -72,6 +76,7 @@ def _stated(sentences: dict[int, str], entity: Entity) -> _Stated:
     return stated
 
 
+@lru_cache(maxsize=5_000)  # An import compares every source with the same hubs.
 def _read(sentence: str, entity: Entity) -> set[Fact]:
     mentions = entity.mentions(sentence)
     if not mentions or not is_asserted(sentence):

@@ -1,0 +1,1 @@
+"""The web viewer and the MCP server."""

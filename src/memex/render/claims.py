@@ -11,9 +11,10 @@ from memex.markup.quotations import Quotation, find_quotations
 from memex.markup.refs import visible_text
 from memex.render.links import Links
 
-# Unicode sets these three aside for a program's own use. They pass through Markdown as letters.
-_OPEN, _CLOSE, _END = "\ufdd0\ufdd1\ufdd2"
-MARK = re.compile(f"(?P<opening>{_OPEN})|{_CLOSE}(?P<number>[0-9]{{1,9}}){_END}|[{_CLOSE}{_END}]")
+# Unicode sets U+FDD0 to U+FDD2 aside for a program's own use. U+2E00 is punctuation, so that
+# emphasis can still open and close at a claim's ends.
+_OPEN, _CLOSE, _END = "\ufdd0\u2e00", "\u2e00\ufdd1", "\ufdd2"
+MARK = re.compile(f"(?P<opening>{_OPEN})|{_CLOSE}(?P<number>[0-9]{{1,9}}){_END}|[\ufdd0-\ufdd2]")
 
 _CLOSING_MARK = re.compile('["”]')
 _MOST_INNER_MARKS = 40

@@ -17,6 +17,7 @@ from memex.text import holds_words
 _TAG = re.compile(r"(<[^<>]* data-added>[^<]*|<[^<>]*>)")
 _FOLDED = str.maketrans(dict.fromkeys('"“”„‟«»‘’‚‛‹›', "'"))
 _UNDEFINED_FOOTNOTE = re.compile(r"\[\^[^\]\s]{1,40}\]")
+_QUOTED_FOOTNOTE = re.compile(r"\^\w+")  # To the verifier, a note that is only a URL is a link.
 
 
 def highlighted(html: str, quotations: Iterable[str]) -> tuple[Markup, list[str]]:
@@ -29,7 +30,8 @@ def highlighted(html: str, quotations: Iterable[str]) -> tuple[Markup, list[str]
     pieces: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
     missing = []
     for words in sorted(quotations):
-        if (found := _find(text, words)) is None:
+        found = _find(text, words) or _find(text, _QUOTED_FOOTNOTE.sub("", words))
+        if found is None:
             missing.append(words)
             continue
         for run in range(bisect_right(starts, found.start()) - 1, len(runs)):

@@ -20,7 +20,9 @@ from memex.render.shelf import Shelf
 T = TypeVar("T")
 
 _ROWS = 100
+_FEW_PAGES = 60  # So few are all shown on the front page.
 _FEATURED = 6
+_FEATURED_SOURCES = 2
 _ANSWERS = "Answers"
 _LOG_HEADING = re.compile(r"\[(?P<date>[^\]]*)\] *(?P<operation>[^|]*)\|(?P<title>.*)")
 
@@ -82,9 +84,18 @@ def contents(shelf: Shelf) -> Contents:
         domains.setdefault(slugify(title), Domain(title, [], [])).pages.extend(by_title[title])
     for domain in domains.values():
         domain.pages.sort(key=lambda page: page.title.casefold())
-        by_weight = sorted(domain.pages, key=lambda page: (-len(page.sources), not page.is_entity))
-        domain.featured.extend(by_weight[:_FEATURED])
+        domain.featured.extend(domain.pages if len(pages) <= _FEW_PAGES else _featured(domain))
     return Contents(domains, descriptions, Counter(page.kind for page in pages))
+
+
+def _featured(domain: Domain) -> list[PageInfo]:
+    """The subjects with the most sources, and the sources that gave the domain the most pages."""
+    cited = Counter(source for page in domain.pages for source in page.sources)
+    sources = [page for page in domain.pages if page.kind is PageKind.SOURCE]
+    subjects = [page for page in domain.pages if page.kind is not PageKind.SOURCE]
+    sources.sort(key=lambda page: -cited[page.slug])
+    subjects.sort(key=lambda page: -len(page.sources))
+    return [*subjects[: _FEATURED - len(sources[:_FEATURED_SOURCES])], *sources][:_FEATURED]
 
 
 def _heading_for(page: PageInfo) -> str:

@@ -186,4 +186,4 @@ def _tag(token: Token) -> str:
     elif token.tag in ("p", "li"):
         attributes["dir"] = "auto"
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-    return f"<{token.tag}{written}>" + ("" if token.tag == "p" else line_end)
+    return f"{line_end}<{token.tag}{written}>"

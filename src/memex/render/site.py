@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from memex.markup.pages import Page
 from memex.model import layout
+from memex.model.checks import CHECKS
 from memex.model.page import PageInfo, PageKind
 from memex.model.results import Finding, Severity
 from memex.model.search import SearchResult
@@ -207,6 +208,7 @@ def _templates() -> jinja2.Environment:
         sheet_address=sheet_address,
         BACKLINKS_SHOWN=BACKLINKS_SHOWN,
         GRAPH_WIDTH=graph.WIDTH,
+        CHECKS=CHECKS,
         KINDS=KINDS,
         POLICY=POLICY,
     )

@@ -254,3 +254,11 @@ def test_the_command_prints_json_plain_text_or_highlights(wiki):
     assert "\x1b[1mbrass\x1b[0m" in coloured
     assert "\x1b[2J" not in coloured
     assert wiki.json("search", "")["results"] == []
+
+
+def test_a_file_outside_the_memex_is_not_searched(wiki, tmp_path):
+    wiki.add_page("Tides", "Water rises.")
+    (tmp_path / "diary.md").write_text("Water is private.")
+    (wiki.root / "pages/linked.md").symlink_to(tmp_path / "diary.md")
+
+    assert slugs(wiki, "water") == ["tides"]

@@ -74,7 +74,7 @@ class Catalog:
         memories = scan.stamps(self._root, layout.MEMORY)
         stamps = self.stamps | {path: memories[path] for path in filter(layout.is_memory, memories)}
         stamps.pop(layout.INDEX, None)
-        return passages.PassageIndex(self._database, self, stamps)
+        return passages.PassageIndex(self._database, self._root, self, stamps)
 
     def memo(self, topic: str) -> Memo:
         return Memo(self._database, topic, self.stamps)

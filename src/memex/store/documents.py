@@ -30,7 +30,7 @@ _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,40}\]: *", re.MULTILINE)
 _LINK = r"(?:\[REF:[^\[\]\n]*+\]|\[\[[^\[\]\n]*+\]\])"
 _QUOTATION = re.compile(rf'^"(.+)"(?: — {_LINK})? *$', re.MULTILINE)
 # A row that only links, or that names the source of the quotations below it.
-_LABEL = re.compile(rf"{_LINK}(?:(?:, .*)?:)?\s*")
+_LABEL = re.compile(rf"{_LINK}:?|(?=\[REF:mx-source:){_LINK}, .*:")
 
 
 class Paragraph(NamedTuple):

@@ -1,8 +1,10 @@
 """Bringing the passage index up to date with the files."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Mapping
+from pathlib import Path
 
 from memex.model import layout
 from memex.model.page import PageKind
@@ -14,7 +16,9 @@ from memex.wiki.sources import page_of_raw
 _LONGEST_TITLE = 200
 
 
-def refresh(database: sqlite3.Connection, view: WikiView, stamps: Mapping[str, str]) -> None:
+def refresh(
+    database: sqlite3.Connection, root: Path, view: WikiView, stamps: Mapping[str, str]
+) -> None:
     waiting = dict(stamps)
     doubtful = {}
     for id, path, stamp, digest in database.execute(
@@ -27,8 +31,10 @@ def refresh(database: sqlite3.Connection, view: WikiView, stamps: Mapping[str, s
     texts_gone = set()
     for path in doubtful.keys() - waiting.keys():
         texts_gone |= _forget(database, doubtful[path][0])
+    inside = os.path.join(os.path.realpath(root), "")
     for path, stamp in sorted(waiting.items()):
-        text = view.read(path)
+        # In a stranger's clone, a symlink could hand the user's own files to an agent.
+        text = view.read(path) if os.path.realpath(inside + path).startswith(inside) else ""
         stamp = scan.UNSETTLED if text is None else stamp
         if path in doubtful:
             id, digest = doubtful[path]

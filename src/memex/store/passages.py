@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from memex.model.view import WikiView
@@ -84,7 +85,7 @@ class PassageIndex:
     """An `expression` is in the query syntax of FTS5, over the words of `terms`."""
 
     def __init__(
-        self, database: sqlite3.Connection, view: WikiView, stamps: Mapping[str, str]
+        self, database: sqlite3.Connection, root: Path, view: WikiView, stamps: Mapping[str, str]
     ) -> None:
         self._database = database
         state = scan.digest("\0".join([*stamps, *stamps.values()]))
@@ -92,7 +93,7 @@ class PassageIndex:
         if not stored or stored[0] != state:
             from memex.store.passage_upkeep import refresh
 
-            refresh(database, view, stamps)
+            refresh(database, root, view, stamps)
             stored = database.execute(
                 """SELECT CASE WHEN EXISTS (SELECT 1 FROM documents WHERE stamp = ?)
                 THEN NULL ELSE ? END, (SELECT count(*) FROM passages)""",

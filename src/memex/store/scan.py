@@ -4,6 +4,7 @@ import hashlib
 import os
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 # File times tick coarsely, so a file this young could change again and keep its stamp.
@@ -15,14 +16,29 @@ UNSETTLED = ""
 def stamps(root: Path, *folders: str) -> dict[str, str]:
     """Every Markdown file under some folders, with a stamp that changes whenever the file does."""
     now = time.time_ns()
+    settled = now - _SETTLING_NS_IN_WHOLE_SECONDS
     found = {}
-    for folder in folders:
-        for path, stat in _markdown_files(root, folder):
-            changed = max(stat.st_ctime_ns, stat.st_mtime_ns)
-            settling = _SETTLING_NS if changed % 10**9 else _SETTLING_NS_IN_WHOLE_SECONDS
-            is_young = abs(now - changed) < settling
-            stamp = f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
-            found[path] = UNSETTLED if is_young else stamp
+    waiting = list(reversed(folders))
+    while waiting:
+        folder = waiting.pop()
+        with _entries(f"{root}/{folder}", is_needed=folder in folders) as entries:
+            for entry in entries:
+                name = entry.name
+                # Editors leave hidden files, and a name that is not Unicode can be nobody's slug.
+                if name[0] == "." or not (name.isascii() or _is_unicode(name)):
+                    continue
+                try:
+                    if name.endswith(".md") and entry.is_file():
+                        stat = entry.stat()
+                        modified, changed = stat.st_mtime_ns, stat.st_ctime_ns
+                        is_old = modified < settled and changed < settled
+                        is_young = not is_old and _is_young(max(modified, changed), now)
+                        stamp = UNSETTLED if is_young else f"{stat.st_size}:{modified}:{changed}"
+                        found[f"{folder}/{name}"] = stamp
+                    elif entry.is_dir(follow_symlinks=False):
+                        waiting.append(f"{folder}/{name}")
+                except OSError:
+                    continue  # Deleted since it was listed, or closed to us.
     return found
 
 
@@ -31,22 +47,27 @@ def digest(text: str) -> bytes:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
-def _markdown_files(root: Path, folder: str) -> Iterator[tuple[str, os.stat_result]]:
-    try:
-        entries = list(os.scandir(f"{root}/{folder}"))
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    for entry in entries:
-        name = entry.name
-        # Editors leave hidden files, and a name that is not Unicode can be nobody's slug.
-        if name.startswith(".") or not (
-            name.isascii() or name.encode(errors="ignore").decode() == name
-        ):
-            continue
+@contextmanager
+def _entries(folder: str, *, is_needed: bool) -> Iterator[list[os.DirEntry[str]]]:
+    """Listed from an open folder where the system can, so that `stat` need not walk each path."""
+    with ExitStack() as stack:
         try:
-            if name.endswith(".md") and entry.is_file():
-                yield f"{folder}/{name}", entry.stat()
-            elif entry.is_dir(follow_symlinks=False):
-                yield from _markdown_files(root, f"{folder}/{name}")
-        except OSError:
-            continue  # Deleted since it was listed, or closed to us.
+            if os.scandir in os.supports_fd:
+                descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+                stack.callback(os.close, descriptor)
+                entries = list(os.scandir(descriptor))
+            else:
+                entries = list(os.scandir(folder))
+        except OSError as error:
+            if is_needed and not isinstance(error, FileNotFoundError | NotADirectoryError):
+                raise
+            entries = []
+        yield entries
+
+
+def _is_unicode(name: str) -> bool:
+    return name.encode(errors="ignore").decode() == name
+
+
+def _is_young(changed: int, now: int) -> bool:
+    return abs(now - changed) < (_SETTLING_NS if changed % 10**9 else _SETTLING_NS_IN_WHOLE_SECONDS)

@@ -117,6 +117,10 @@ def test_links_of_every_form_work_and_dead_ones_are_marked(wiki):
     assert body.xpath(".//code/text()") == ["[REF:mx-source:log-book]"]
 
 
+def test_a_ref_before_a_colon_is_no_link_definition(wiki):
+    assert prose(wiki, "- [REF:mx-concept:notes]: mine").text_content().strip() == "Notes: mine"
+
+
 def test_callouts_and_tables_are_set_apart(wiki):
     body = prose(wiki, "> [!WARNING] Mind\n> the gap\n\n| a | b |\n|---|--:|\n| 1 | 2 |")
 

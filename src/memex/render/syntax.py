@@ -6,6 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, reference
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -28,6 +29,7 @@ def parser() -> MarkdownIt:
     markdown = _Parser("commonmark").enable(["table", "strikethrough"])
     markdown.use(footnote_plugin, inline=False, move_to_end=False)
     markdown.inline.ruler.before("link", "salp", _salp)
+    markdown.block.ruler.at("reference", _link_definition)
     markdown.core.ruler.after("block", "html_as_prose", _html_as_prose)
     markdown.core.ruler.after("html_as_prose", "callouts", _callouts)
     markdown.core.ruler.push("bare_urls", _bare_urls)
@@ -50,6 +52,12 @@ def _salp(state: StateInline, silent: bool) -> bool:
         token.content = (match["display"] or "" if links[0].kind else _words(match[0])).strip()
     state.pos = match.end()
     return True
+
+
+def _link_definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`[REF:…]: word` would be taken for one, and vanish."""
+    is_ref = state.src.startswith("[REF:", state.bMarks[line] + state.tShift[line])
+    return not is_ref and reference(state, line, end, silent)
 
 
 def _words(wikilink: str) -> str:

@@ -39,6 +39,8 @@ def slugs(wiki, query, **options):
 
 
 def test_a_passage_with_no_word_of_the_query_is_found_and_embedded_once(pages, embedded):
+    pages.add_page("Caption", "An automobile")
+
     assert slugs(pages, "car") == ["benz"]
     assert slugs(pages, "sea") == ["tides"]
     assert slugs(pages, "car", type="concept") == []

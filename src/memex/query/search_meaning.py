@@ -8,12 +8,14 @@ import numpy as np
 from memex.query.search_model import SCALE, Embed
 from memex.query.search_ranking import Hit
 from memex.store.passages import Filter, Passage, PassageIndex
+from memex.store.terms import words
 
 _SHARE = 0.5  # Of the score.
 _RERANKED = 16
 _NEAREST = 10
 _NEAREST_BEFORE_FILTERS = 500
 _RELATED = 0.3  # The least cosine at which a passage is worth showing on its meaning alone.
+_FEWEST_WORDS = 4  # A stray word or a rule is near to any query that the model cannot read.
 # Each search embeds some of the passages that wait, and more where words were of little help.
 _CATCH_UP = 16
 _CATCH_UP_IN_NEED = 200
@@ -61,7 +63,9 @@ def _nearest(index: PassageIndex, meaning: bytes, wanted: Filter) -> list[Passag
         if cosine >= _RELATED
     )
     cosines = {d: cosine for cosine, d in heapq.nlargest(_NEAREST_BEFORE_FILTERS, related)}
-    passages = index.with_digests(cosines, wanted)
+    passages = (
+        p for p in index.with_digests(cosines, wanted) if len(words(p.text)) >= _FEWEST_WORDS
+    )
     return heapq.nlargest(_NEAREST, passages, key=lambda passage: cosines[passage.digest])
 
 

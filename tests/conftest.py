@@ -20,6 +20,8 @@ def _away_from_the_users_settings(monkeypatch, tmp_path):
     ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("MEMEX_SEMANTIC", "0")  # No test may need a model to be downloaded.
+    monkeypatch.setenv("MEMEX_HOME", str(tmp_path / "own-memex"))
+    monkeypatch.delenv("CLAUDE_AGENT_NAME", raising=False)
     monkeypatch.chdir(tmp_path)
 
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from memex.agents.project import unreadable
 from memex.agents.settings import Settings
 from memex.agents.tables import Hook
 from memex.model.assets import read_asset
+from memex.store.project import unreadable
 
 _SERVER = "memex"
 

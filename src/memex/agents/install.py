@@ -9,13 +9,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from memex.agents import entries
-from memex.agents.project import Project
 from memex.agents.settings import Settings
 from memex.agents.tables import AGENTS, HOOKS, SKILLS, Agent
 from memex.errors import SettingsError
 from memex.model import layout
 from memex.model.changeset import Changeset, Edit
 from memex.model.install import InstallResult
+from memex.store.project import Project
 from memex.store.root import has_pages, is_memex
 
 

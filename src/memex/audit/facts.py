@@ -61,8 +61,8 @@ def page_facts(path: str, page: Page | None) -> PageFacts:
     if junk := _junk_in(page):
         return _unreadable(junk, "This file is not text.", "Save it as UTF-8, or restore it.")
     kind = page.kind(path)
-    faults = [*_syntax_faults(page), *_frontmatter_faults(page)]
-    if path == layout.INDEX:
+    faults = [*_syntax_faults(page), *_frontmatter_faults(page, path)]
+    if not layout.is_page(path):
         return PageFacts(kind, faults, _targets(page, path))
     anchors = list(ANY_ANCHOR.finditer(page.live))
     is_anchored = len(anchors) == 1 and anchors[0][0] == anchor(kind, layout.stem(path))
@@ -125,13 +125,13 @@ def _syntax_faults(page: Page) -> Iterator[Fault]:
         yield "MALFORMED_REF", page.line(offset), f"{excerpt} is not a valid REF.", ""
 
 
-def _frontmatter_faults(page: Page) -> Iterator[Fault]:
+def _frontmatter_faults(page: Page, path: str) -> Iterator[Fault]:
     front = page.front
     if front.fault and not conflict_mark(page):
         yield "BAD_FRONTMATTER", *front.fault, "Correct it; quote a value that holds : or #."
     elif front.end <= 1 and _OPEN_FENCE.match(page.text):
         yield "BAD_FRONTMATTER", 1, "The frontmatter is never closed.", "End it with a line of ---."
-    if (kind := front.text("type")) and kind.lower() not in KINDS:
+    if layout.is_page(path) and (kind := front.text("type")) and kind.lower() not in KINDS:
         fault = f"{shorten(one_line(kind), 40)} is no type of page."
         yield "BAD_FRONTMATTER", front.line("type"), fault, f"Use one of: {', '.join(PageKind)}."
     if day := _DAY.match(front.text("date")):

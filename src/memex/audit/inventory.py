@@ -28,6 +28,7 @@ class Inventory:
         self._quotations: dict[str, list[Quotation]] = {}
         for path in sorted(filter(layout.is_page, catalog.stamps)):
             self.pages[path] = self._facts(path)
+        self.memories = {path: self._facts(path) for path in sorted(catalog.memory_stamps)}
         self.index = self._facts(layout.INDEX) if catalog.exists(layout.INDEX) else None
 
     def open(self, path: str) -> Page | None:
@@ -111,7 +112,7 @@ class Inventory:
             return PageFacts(*stored)
         page = self.open(path)
         facts = page_facts(path, page)
-        if path == layout.INDEX:
+        if not layout.is_page(path):
             self._memo.put(path, facts)
         else:
             self._quotations[path] = self._find_quotations(path, page, facts)

@@ -20,12 +20,12 @@ def check_structure(inventory: Inventory) -> Iterator[Finding]:
     slugs = {path: slug for slug, paths in by_slug.items() for path in paths}
     sound = {f"{facts.kind}:{slugs[path]}" for path, facts in pages.items()}
     linked: set[str] = set()
-    for path, facts in (*pages.items(), *_index_of(inventory)):
+    for path, facts in (*pages.items(), *inventory.memories.items(), *_index_of(inventory)):
         yield from (finding(code, path, line, *words) for code, line, *words in facts.faults)
         targets = set(facts.targets.split())
         if not targets <= sound:
             yield from _check_links(inventory, path)
-        if path != layout.INDEX:
+        if path in pages:
             own = slugs[path]
             linked |= targets - {f"{facts.kind}:{own}", f":{own}"}
     linked = {target.partition(":")[2] for target in linked}

@@ -6,13 +6,17 @@ from memex.cli.agent import agent
 from memex.cli.ask import ask
 from memex.cli.audit import audit
 from memex.cli.brief import brief
+from memex.cli.capture import capture
 from memex.cli.curate import merge, remove, rename
 from memex.cli.enrich import enrich
 from memex.cli.export import export
+from memex.cli.hook import hook
 from memex.cli.import_ import import_
 from memex.cli.init import init
 from memex.cli.mcp import mcp
+from memex.cli.memory import memory
 from memex.cli.options import memex_option
+from memex.cli.remember import forget, recall, remember
 from memex.cli.save import save
 from memex.cli.search import search
 from memex.cli.show import show
@@ -26,7 +30,8 @@ from memex.cli.view import view
         *(init, status, save, import_, brief, enrich),
         *(search, show, ask, view, export),
         *(audit, rename, merge, remove, undo),
-        *(mcp, agent),
+        *(remember, recall, forget, capture, memory),
+        *(mcp, agent, hook),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

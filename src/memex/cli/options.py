@@ -1,13 +1,17 @@
 """The options that commands share."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from memex.api import Memex
 from memex.cli import output
 from memex.limits import MEGABYTE, Limits
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 _ROOT = "memex.root"
 
@@ -45,6 +49,12 @@ digest_option = click.option(
 )
 
 
+def scope_options(command: Command) -> Command:
+    own = click.option("--global", "scope", flag_value="global", help="Your own memex.")
+    here = click.option("--local", "scope", flag_value="project", help="The memex in use.")
+    return own(here(command))
+
+
 def given_or_piped(argument: str, most_mb: float | None = None) -> str | bytes:
     """One byte past the limit is enough for the refusal, however much more would come."""
     if argument != "-":
@@ -60,3 +70,9 @@ def given_or_piped(argument: str, most_mb: float | None = None) -> str | bytes:
 def open_memex(root: Path | None = None) -> Memex:
     named = root or click.get_current_context().meta.get(_ROOT)
     return Memex(named) if named else Memex.find()
+
+
+def open_memory() -> Memex:
+    """Outside any memex, memories go to the user's own."""
+    named = click.get_current_context().meta.get(_ROOT)
+    return Memex(named) if named else Memex.find(or_own=True)

@@ -99,6 +99,8 @@ def _strip_sources(
         page = workshop.page(path)
         info = page.info(path)
         text = without_callouts(Page(without_source(page, evidence, titles)), evidence)
+        if not layout.is_page(path):
+            continue
         is_alone = info.is_entity and set(info.sources) <= set(evidence)
         if is_alone and is_bare(Page(text)) and _has_plain_labels(workshop, page, info):
             gone[link_name(info.slug)] = info

@@ -17,7 +17,7 @@ from memex.store.catalog import Catalog
 
 def site_files(catalog: Catalog, findings: Sequence[Finding]) -> Iterator[tuple[str, str | bytes]]:
     """Each file's relative path and content, one at a time."""
-    shelf, trail, search = Shelf(catalog, catalog._root), Trail(), SearchData()
+    shelf, trail, search = Shelf(catalog, catalog.root), Trail(), SearchData()
     site = Site(shelf, findings, trail=trail)
     yield from assets().items()
     yield HOME, site.at(HOME) or ""

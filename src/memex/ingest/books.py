@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from memex.ingest.scaffold import plan_scaffold
 from memex.link.index import update_index
+from memex.link.scaffold import plan_scaffold
 from memex.markup.index import Index
 from memex.markup.log import NEW_LOG, with_entries
 from memex.model import layout

@@ -10,6 +10,8 @@ from memex.markup.yaml_values import Item, Parsed, Value, composed, guess, read_
 if TYPE_CHECKING:
     import yaml
 
+Field = Value | float | None
+
 _FENCED = re.compile(
     r"\ufeff?[\r\n]{0,4}---[ \t]*(\r\n|\n|\r)(|.*?(?:\n|\r(?!\n)))"
     r"(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|\Z)",
@@ -90,6 +92,19 @@ class Frontmatter:
         gap = "" if node.value or node.style else " "
         return self._spliced(key, node.start_mark.index, node.end_mark.index, gap + written)
 
+    def with_entry(self, key: str, value: Field) -> str:
+        """The document with `key` set to a value of any kind, or for None left empty."""
+        if isinstance(value, str):
+            return self.with_value(key, value)
+        node = self._node(key)
+        if node is None:
+            return self._document if value is None else self._with_key(key, value)
+        source = self.source
+        start = source.rindex(":", 0, node.start_mark.index) + 1
+        end = len(source[: node.end_mark.index].rstrip())
+        written = "" if value is None else _entry(key, value).removeprefix(f"{key}:")
+        return self._spliced(key, start, max(start, end), written)
+
     def with_item(self, key: str, item: Item) -> str:
         """The document with one more item in the list under `key`."""
         import yaml
@@ -135,7 +150,7 @@ class Frontmatter:
             return self._fence[1]
         return "\r\n" if "\r\n" in self._document else "\n"
 
-    def _with_key(self, key: str, value: Value) -> str:
+    def _with_key(self, key: str, value: Value | float) -> str:
         if self._fence is None:
             fence = render({key: value}).replace("\n", self._line_end())
             return self._document[: self.end] + fence + self._document[self.end :]
@@ -153,7 +168,7 @@ class Frontmatter:
         return edited if is_sound else self._document
 
 
-def render(fields: Mapping[str, Value | None]) -> str:
+def render(fields: Mapping[str, Field]) -> str:
     """The frontmatter of a new file. Keys whose value is None are left out."""
     entries = (_entry(key, value) for key, value in fields.items() if value is not None)
     return "\n".join(["---", *entries, "---\n"])
@@ -163,7 +178,9 @@ def body(document: str) -> str:
     return document[Frontmatter(document).end :]
 
 
-def _entry(key: str, value: Value) -> str:
+def _entry(key: str, value: Value | float) -> str:
+    if isinstance(value, int | float):
+        return f"{key}: {value}"
     if isinstance(value, str):
         return f"{key}: {_scalar(value)}"
     return f"{key}: [{', '.join(map(_item, value))}]"

@@ -26,6 +26,8 @@ LINE_PREFIX = re.compile(r"(?:[\s>*+-]|\d+[.)])*")
 
 def all_links(page: Page, path: str) -> list[Link]:
     """REFs, wikilinks and Markdown links to files under `pages/`, in order."""
+    if layout.is_memory(path):  # Its other links are between notes, or only look like links.
+        return [link for link in page.links if link.kind]
     if "](" not in page.live:
         return page.links
     return sorted([*page.links, *_markdown_links(page, path)], key=lambda link: link.start)

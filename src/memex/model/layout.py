@@ -15,6 +15,10 @@ ATTACHMENTS = "raw/attachments"
 REPORTS = "outputs/reports"
 MEMORY = "memory"
 IMPORTED_MEMORY = "memory/imported"
+CONVERSATIONS = "memory/conversations"
+ACCESS_LOG = "memory/access.log"
+MEMORY_IGNORE = "memory/.gitignore"
+PROJECTS = "memory/projects.json"
 OTHER_PARTS = (MEMORY, "outputs")
 STATE = ".memex"
 

@@ -52,7 +52,7 @@ class Catalog:
     """A `WikiView` of the files under `root`. The caller owns the connection's transaction."""
 
     def __init__(self, root: Path, database: sqlite3.Connection) -> None:
-        self._root = root
+        self.root = root
         self._database = database
         self._is_synced = False
         self._staged: dict[str, str | None] = {}
@@ -66,18 +66,22 @@ class Catalog:
     @cached_property
     def stamps(self) -> dict[str, str]:
         """Every page and raw file, and the index, with a stamp that changes when the file does."""
-        return scan.stamps(self._root, layout.PAGES, layout.ARTICLES)
+        return scan.stamps(self.root, layout.PAGES, layout.ARTICLES)
+
+    @cached_property
+    def memory_stamps(self) -> dict[str, str]:
+        found = scan.stamps(self.root, layout.MEMORY)
+        return {path: found[path] for path in filter(layout.is_memory, found)}
 
     @cached_property
     def passages(self) -> passages.PassageIndex:
         """Brought up to date when first asked for, so that only a search pays for it."""
-        memories = scan.stamps(self._root, layout.MEMORY)
-        stamps = self.stamps | {path: memories[path] for path in filter(layout.is_memory, memories)}
+        stamps = self.stamps | self.memory_stamps
         stamps.pop(layout.INDEX, None)
-        return passages.PassageIndex(self._database, self._root, self, stamps)
+        return passages.PassageIndex(self._database, self.root, self, stamps)
 
     def memo(self, topic: str) -> Memo:
-        return Memo(self._database, topic, self.stamps)
+        return Memo(self._database, topic, self.stamps | self.memory_stamps)
 
     @property
     def _synced(self) -> sqlite3.Connection:
@@ -118,6 +122,8 @@ class Catalog:
                 self._forget(edit.path)
             self._staged[edit.path] = edit.after
             self.stamps.pop(edit.path, None)
+            if edit.path in self.memory_stamps:
+                self.memory_stamps[edit.path] = scan.UNSETTLED
             if is_catalogued and edit.after is not None:
                 self.stamps[edit.path] = scan.UNSETTLED
                 self._add(edit.path, scan.UNSETTLED, edit.after)
@@ -131,7 +137,7 @@ class Catalog:
     def read_bytes(self, path: str) -> bytes | None:
         """As it is on disk."""
         try:
-            return files.read_bytes(f"{self._root}/{path}")
+            return files.read_bytes(f"{self.root}/{path}")
         except (OSError, ValueError):
             return None
 
@@ -141,10 +147,10 @@ class Catalog:
     def exists(self, path: str) -> bool:
         if path in self._staged:
             return self._staged[path] is not None
-        return os.path.lexists(self._root / path)
+        return os.path.lexists(self.root / path)
 
     def is_writable(self, path: str) -> bool:
-        return files.is_writable(self._root, path)
+        return files.is_writable(self.root, path)
 
     def pages(self) -> Iterator[PageInfo]:
         query = "SELECT path, page FROM files WHERE page IS NOT NULL ORDER BY path"
@@ -182,11 +188,11 @@ class Catalog:
         return [page for page in pages if page.slug != slug]
 
     def linking_to(self, slugs: Collection[str]) -> Iterator[tuple[str, "Page"]]:
-        """The pages that link to any of these, in any form. It opens every page."""
+        """The pages and memories that link to any of these, in any form. It opens every one."""
         from memex.markup.links import all_links
         from memex.markup.pages import Page
 
-        for path in sorted(filter(layout.is_page, self.stamps)):
+        for path in sorted([*filter(layout.is_page, self.stamps), *self.memory_stamps]):
             text = self.read(path) or ""
             may_link = "[[" in text or "](" in text or len(slugs) > _FEW_SLUGS
             if may_link or any(slug in text for slug in slugs):

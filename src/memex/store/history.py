@@ -62,6 +62,8 @@ class History:
     def writes_for(self, changeset: Changeset, edits: Sequence[Edit]) -> list[Write]:
         """What to put in the same journal as a change, so that the two land together."""
         kept = self._parts()
+        if changeset.purges:
+            return list(self._writes_to_purge(changeset.purges, kept))
         if (undone := changeset.undoes) is not None:
             first = self._read(_path(undone, 0))
             marked = first and replace(first, files=[], is_undone=True)
@@ -89,6 +91,16 @@ class History:
                 if kept >= MAX_CHANGES or (kept and size > MAX_BYTES):
                     for path in paths:
                         path.unlink(missing_ok=True)
+
+    def _writes_to_purge(self, paths: Sequence[str], kept: dict[int, int]) -> Iterator[Write]:
+        for name in (
+            _path(number, part) for number, parts in kept.items() for part in range(parts)
+        ):
+            record = self._read(name)
+            if record and any(file.path in paths for file in record.files):
+                rest = [file for file in record.files if file.path not in paths]
+                is_spent = not rest and kept[record.id] == 1
+                yield self._write(name, replace(record, files=rest, is_undone=is_spent))
 
     def _parts(self) -> dict[int, int]:
         """How many parts each change has, the newest first."""

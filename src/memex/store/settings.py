@@ -12,6 +12,7 @@ from memex.model.view import WikiView
 @dataclass(frozen=True, slots=True)
 class Settings:
     never_pages: tuple[str, ...] = ()
+    auto_sync: bool = False
     audit_ignores: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Paths, by code.
 
 
@@ -39,7 +40,10 @@ def read_settings(view: WikiView) -> Settings:
             "never-pages in memex.toml is not a list of names.",
             'Write it like this: never-pages = ["Reuters"]',
         )
-    return Settings(tuple(names), _audit_ignores(table.get("audit", {})))
+    auto_sync = table.get("auto-sync", False)
+    if not isinstance(auto_sync, bool):
+        raise SettingsError("auto-sync in memex.toml is not true or false.", "Correct it.")
+    return Settings(tuple(names), auto_sync, _audit_ignores(table.get("audit", {})))
 
 
 def with_never_pages(text: str, names: Sequence[str]) -> str:
@@ -52,6 +56,14 @@ def with_never_pages(text: str, names: Sequence[str]) -> str:
     listed = document.setdefault(key, tomlkit.array())
     listed.extend(name for name in dict.fromkeys(names) if name not in listed)
     return mark + tomlkit.dumps(document)
+
+
+def with_auto_sync(text: str, *, is_on: bool) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text.removeprefix("\ufeff"))
+    document["auto_sync" if "auto_sync" in document else "auto-sync"] = is_on
+    return tomlkit.dumps(document)
 
 
 def _audit_ignores(audit: object) -> dict[str, list[str]]:

@@ -111,6 +111,8 @@ class Store:
         writes += self.history.writes_for(changeset, edits)
         self.notices += Journal(self.root).commit(writes, changeset.folders)
         self.history.prune()
+        if changeset.purges:  # SQLite keeps what is deleted in its free pages.
+            files.confined(self.root, _CATALOG).unlink(missing_ok=True)
 
     def _write_for(self, edit: Edit) -> Write:
         target = files.confined(self.root, edit.path)

@@ -12,7 +12,7 @@ from memex.ingest.bulk.items import Item
 from memex.ingest.bulk.prepare import Prepared
 from memex.ingest.filing import file_pages
 from memex.ingest.prior import find_prior
-from memex.ingest.scaffold import Scaffold
+from memex.link.scaffold import Scaffold
 from memex.model.changeset import Changeset, Edit
 from memex.model.digest import Digest
 from memex.model.page import PageInfo

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from memex.errors import DigestError, ModelError
 from memex.extract.digest_json import decoded
-from memex.extract.model_prompt import _enclosed as enclosed
+from memex.extract.model_prompt import enclosed
 from memex.language.names import WORD
 from memex.llm.dialects import Prompt
 from memex.llm.endpoint import Endpoint

@@ -1,4 +1,4 @@
-"""Making a memex, and putting back the parts that one has lost."""
+"""The files that make a folder a memex."""
 
 from dataclasses import dataclass
 
@@ -6,10 +6,7 @@ from memex.link.index import full_index
 from memex.markup.log import NEW_LOG
 from memex.model import layout
 from memex.model.assets import read_asset
-from memex.model.changeset import Changeset
-from memex.model.results import InitResult
 from memex.model.view import WikiView
-from memex.store.store import Store
 from memex.wiki.draft import Draft
 
 _ATTRIBUTES = ".gitattributes"
@@ -29,29 +26,6 @@ class Scaffold:
     schema: str
 
 
-def init(store: Store, date: str, *, dry_run: bool) -> InitResult:
-    def plan(view: WikiView) -> tuple[Changeset | None, InitResult]:
-        scaffold = plan_scaffold(view, date)
-        _add_git_rules(scaffold.draft)
-        edits = scaffold.draft.edits()
-        folders = tuple(folder for folder in layout.FOLDERS if not view.exists(folder))
-        changeset = Changeset(
-            operation="init", title="", date=date, scaffolding=edits, folders=folders
-        )
-        result = InitResult(
-            root=str(store.root),
-            scaffolded=scaffold.is_new,
-            schema=scaffold.schema,
-            created=(*folders, *(edit.path for edit in edits if edit.before is None)),
-            updated=tuple(edit.path for edit in edits if edit.before is not None),
-            warnings=tuple(scaffold.draft.warnings),
-            diff=changeset.diff() if dry_run else None,
-        )
-        return changeset if edits or folders else None, result
-
-    return store.change(plan, dry_run=dry_run)
-
-
 def plan_scaffold(view: WikiView, date: str) -> Scaffold:
     draft = Draft(view)
     agents = view.read(layout.SCHEMA) or ""
@@ -65,7 +39,7 @@ def plan_scaffold(view: WikiView, date: str) -> Scaffold:
     if not view.exists(layout.LOG):
         draft.write(layout.LOG, NEW_LOG)
     if not has_schema:
-        _add_git_rules(draft)
+        add_git_rules(draft)
         if view.exists(layout.SCHEMA):
             schema = layout.SECOND_SCHEMA
             _append(draft, layout.SCHEMA, _POINTER, gap=True)
@@ -76,7 +50,7 @@ def plan_scaffold(view: WikiView, date: str) -> Scaffold:
     return Scaffold(draft, not (has_schema or is_memex), schema)
 
 
-def _add_git_rules(draft: Draft) -> None:
+def add_git_rules(draft: Draft) -> None:
     present = {
         " ".join(line.split()).lstrip("/") for line in (draft.read(_ATTRIBUTES) or "").splitlines()
     }

@@ -40,7 +40,7 @@ class Project:
         except OSError as error:
             raise SettingsError(
                 f"{error.filename or self.folder} cannot be written: {error.strerror}.",
-                "Check the folder's permissions and the free space, then install again.",
+                "Check the folder's permissions and the free space, then try again.",
             ) from error
 
     def _stage(self, edit: Edit, cleanup: ExitStack) -> tuple[Path, Path]:
@@ -69,5 +69,5 @@ class Project:
 def unreadable(name: str, reason: str) -> SettingsError:
     return SettingsError(
         f"{name} cannot be read: {reason}. Nothing was changed.",
-        "Mend it or move it away, then install again.",
+        "Mend it or move it away, then try again.",
     )

@@ -1,0 +1,92 @@
+"""Getting knowledge out."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memex.api.base import as_list, with_notices
+from memex.api.upkeep import Upkeep
+from memex.model.results import (
+    StatusResult,
+)
+
+if TYPE_CHECKING:
+    from memex.model.answer import AskResult
+    from memex.model.export import ExportResult
+    from memex.model.search import SearchResult
+    from memex.model.shown import ShownPage
+
+
+class Reading(Upkeep):
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        type: str | None = None,
+        tags: Iterable[str] = (),
+        semantic: bool | None = None,
+        warn: Callable[[str], None] = warnings.warn,
+    ) -> list["SearchResult"]:
+        """Passages from pages, sources and memories, the best first.
+
+        `semantic` blends in embeddings; by default it does if that extra is installed.
+        """
+        from memex.query.search import search
+
+        store = self._store()
+        results = search(store, query, limit, type=type, tags=as_list(tags), semantic=semantic)
+        for notice in store.notices:
+            warn(notice)
+        return results
+
+    def show(self, slug: str) -> "ShownPage":
+        """A page, with the pages that link to it."""
+        from memex.query.show import show
+
+        store = self._store()
+        return with_notices(show(store, slug), store)
+
+    def ask(
+        self,
+        question: str,
+        file: bool = True,
+        *,
+        promote: bool = False,
+        model: str | None = None,
+        model_url: str | None = None,
+        semantic: bool | None = None,
+        dry_run: bool = False,
+    ) -> "AskResult":
+        """Answer from the memex alone, with citations, or say that it does not cover this."""
+        from memex.query.ask import AskOptions, ask
+
+        options = AskOptions(
+            date=self._date(),
+            file=file,
+            promote=promote,
+            endpoint=self._writer(model, model_url, None).endpoint,
+            transport=self._transport,
+            semantic=semantic,
+            dry_run=dry_run,
+        )
+        store = self._store()
+        return with_notices(ask(store, question, options), store)
+
+    def export(
+        self, format: str, directory: str | os.PathLike[str], *, dry_run: bool = False
+    ) -> "ExportResult":
+        """Write the wiki to a folder as `html`, `obsidian`, `markdown` or `json`."""
+        from memex.export.run import export
+
+        store = self._store()
+        result = export(store, format, Path(directory), audit=self.audit, dry_run=dry_run)
+        return with_notices(result, store)
+
+    def status(self) -> StatusResult:
+        from memex.audit.status import status
+
+        store = self._store()
+        return with_notices(store.read(lambda catalog: status(catalog, str(self.root))), store)

@@ -1,0 +1,93 @@
+"""Checking and tidying."""
+
+import os
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memex.api.base import Base, as_list, with_notices
+from memex.model.results import (
+    AuditResult,
+    Change,
+    CurationResult,
+    UndoResult,
+)
+
+if TYPE_CHECKING:
+    from memex.curate.workshop import Operation
+    from memex.model.install import InstallResult
+
+
+class Upkeep(Base):
+    def audit(
+        self,
+        *,
+        fix: bool = False,
+        strict: bool = False,
+        suggestions: bool = False,
+        ignore: Iterable[str] = (),
+        since: str | None = None,
+        report: bool = False,
+        dry_run: bool = False,
+    ) -> AuditResult:
+        """Check the wiki against itself and its sources. Only `fix` and `report` change a file."""
+        from memex.audit.run import AuditOptions, audit
+
+        options = AuditOptions(
+            date=self._date(),
+            fix=fix,
+            strict=strict,
+            suggestions=suggestions,
+            ignore=as_list(ignore),
+            since=since,
+            report=report,
+            dry_run=dry_run,
+        )
+        store = self._store()
+        return with_notices(audit(store, options), store)
+
+    def rename(self, slug: str, title: str, *, dry_run: bool = False) -> CurationResult:
+        """Give a page another title and slug. Links follow, and the old name becomes an alias."""
+        from memex.curate.rename import rename
+
+        return self._curate(partial(rename, slug=slug, title=title), dry_run)
+
+    def merge(self, slug: str, into: str, *, dry_run: bool = False) -> CurationResult:
+        """Fold one person's or concept's page into another."""
+        from memex.curate.merge import merge
+
+        return self._curate(partial(merge, slug=slug, into=into), dry_run)
+
+    def remove(self, *slugs: str, dry_run: bool = False) -> CurationResult:
+        """Take out sources, with all that rests on them, or other pages."""
+        from memex.curate.remove import remove
+
+        return self._curate(partial(remove, slugs=slugs), dry_run)
+
+    def undo(self, id: int | None = None, *, dry_run: bool = False) -> UndoResult:
+        """Take back a change, by default the last. Refuses if a later edit would be lost."""
+        from memex.curate.undo import undo
+
+        store = self._store()
+        return with_notices(undo(store, id, self._date(), dry_run=dry_run), store)
+
+    def changes(self) -> list[Change]:
+        """What `undo` can take back, the newest first."""
+        from memex.curate.undo import changes
+
+        return changes(self._store())
+
+    def install_agent(
+        self, agent: str = "auto", project: str | os.PathLike[str] = ".", *, dry_run: bool = False
+    ) -> "InstallResult":
+        """Set up `claude` or `codex`, by default whichever the project uses, to use this memex."""
+        from memex.agents.install import install
+
+        return install(agent, Path(project), self.root, dry_run=dry_run)
+
+    def _curate(self, operation: "Operation", dry_run: bool) -> CurationResult:
+        from memex.curate.workshop import curate
+
+        store = self._store()
+        return with_notices(curate(store, operation, self._date(), dry_run=dry_run), store)

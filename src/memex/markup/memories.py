@@ -1,0 +1,83 @@
+"""The file of one memory."""
+
+import math
+from collections.abc import Mapping
+
+from memex.markup import frontmatter
+from memex.markup.frontmatter import Frontmatter
+from memex.model import layout
+from memex.model.memory import ACTIVE, Memory
+
+_UNRATED = 0.65  # The confidence of a memory that states none.
+
+
+def parse_memory(text: str, path: str, scope: str) -> Memory:
+    """A hand-written file may lack any key."""
+    front = Frontmatter(text)
+    confidence = _share(front.text("confidence"))
+    return Memory(
+        key=front.text("key") or layout.stem(path),
+        value=_unescaped(text[front.end :].replace("\r\n", "\n").strip("\n")),
+        type=front.text("type") or "fact",
+        status=front.text("status") or ACTIVE,
+        created=front.text("created"),
+        updated=front.text("updated") or front.text("created"),
+        agent=front.text("agent") or "main",
+        confidence=_UNRATED if confidence is None else confidence,
+        project=front.text("project") or None,
+        tags=front.items("tags"),
+        category=front.text("category") or None,
+        importance=_share(front.text("importance")),
+        ruleset=front.text("ruleset") or None,
+        links=front.items("links"),
+        source=front.text("source") or None,
+        path=path,
+        scope=scope,
+    )
+
+
+def render_memory(memory: Memory, body: str) -> str:
+    return f"{frontmatter.render(_fields(memory))}{body}\n"
+
+
+def with_changes(text: str, old: Memory, new: Memory, body: str) -> str:
+    """A memory's file with only what differs changed, so that a person's keys and comments stay."""
+    before = _fields(old)
+    for key, value in _fields(new).items():
+        if value != before[key]:
+            text = Frontmatter(text).with_entry(key, value)
+    if new.value == old.value:
+        return text
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    return text[: Frontmatter(text).end] + f"{body}\n".replace("\n", line_end)
+
+
+def _fields(memory: Memory) -> Mapping[str, frontmatter.Field]:
+    return {
+        "key": memory.key,
+        "type": memory.type,
+        "status": memory.status,
+        "created": memory.created or None,
+        "updated": memory.updated or None,
+        "agent": memory.agent,
+        "confidence": memory.confidence,
+        "project": memory.project,
+        "tags": memory.tags or None,
+        "category": memory.category,
+        "importance": memory.importance,
+        "ruleset": memory.ruleset,
+        "links": memory.links or None,
+        "source": memory.source,
+    }
+
+
+def _share(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _unescaped(body: str) -> str:
+    return body.replace("[REF\\:", "[REF:").replace("[ANC\\:", "[ANC:")

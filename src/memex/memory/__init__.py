@@ -1,0 +1,1 @@
+"""Remembered facts and rules, and notes on conversations."""

@@ -1,0 +1,66 @@
+"""What an agent should know at the start of a chat, within a budget."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memex.markup.escape import SALP_MARK
+from memex.memory.recall import distance, project_here, vitalities, weight
+from memex.memory.setting import Setting
+from memex.model.memory import ACTIVE, PERSONAL_CATEGORIES, REVIEW, Memory
+from memex.store.memories import read_memories
+from memex.text import one_line, shorten
+
+BUDGET = 4_000  # Characters.
+
+_PROFILE, _RULES, _REVIEWS, _FACTS = "Profile", "Rules", "In reviews", "Facts"
+_LONGEST_ROW = 500
+_OTHER_PROJECT = 3
+_ROOM_FOR_THE_LAST_LINE = 70
+
+
+class Briefing(NamedTuple):
+    markdown: str  # Empty if there is nothing to tell.
+    shown: int
+    left_out: int
+
+
+def briefing(setting: Setting, scopes: Sequence[str], budget: int = BUDGET) -> Briefing:
+    """Rules have the first claim on the room, then the profile, then facts by importance."""
+    project, keys = project_here(setting), set()
+    stored = (m for scope in scopes for m in read_memories(setting.root(scope), scope))
+    memories = []
+    for memory in sorted(stored, key=lambda memory: distance(memory, project)):
+        is_ours = memory.status == ACTIVE and distance(memory, project) < _OTHER_PROJECT
+        if is_ours and memory.key not in keys:
+            keys.add(memory.key)
+            memories.append(memory)
+    lives = vitalities(setting, memories)
+    claim = {_RULES: 0, _REVIEWS: 0, _PROFILE: 1, _FACTS: 2}
+    memories.sort(key=lambda m: (claim[_heading(m)], -round(weight(m, lives[m]), 1), m.key))
+    chosen: dict[str, list[str]] = {heading: [] for heading in (_PROFILE, _RULES, _REVIEWS, _FACTS)}
+    room = budget - _ROOM_FOR_THE_LAST_LINE
+    for memory in memories:
+        heading, row = _heading(memory), _row(memory)
+        cost = len(row) + 1 + (0 if chosen[heading] else len(heading) + 6)
+        if cost <= room:
+            chosen[heading].append(row)
+            room -= cost
+    shown = sum(map(len, chosen.values()))
+    # Sorted, so that a recall, which moves vitality, seldom changes a tracked file.
+    blocks = ["\n".join([f"### {title}", *sorted(rows)]) for title, rows in chosen.items() if rows]
+    if shown < len(memories):
+        blocks.append(f"{len(memories) - shown} more: use `memex recall QUERY`.")
+    return Briefing("\n\n".join(blocks), shown, len(memories) - shown)
+
+
+def _heading(memory: Memory) -> str:
+    if memory.ruleset or memory.type in ("rule", "warning"):
+        return _REVIEWS if memory.ruleset == REVIEW else _RULES
+    is_personal = memory.category in PERSONAL_CATEGORIES or memory.type == "preference"
+    return _PROFILE if is_personal else _FACTS
+
+
+def _row(memory: Memory) -> str:
+    """On one line, with nothing that could end the block around it."""
+    text = f"**{one_line(memory.key)}**: {shorten(one_line(memory.value), _LONGEST_ROW)}"
+    return "- " + SALP_MARK.sub(r"\1\\:", text).replace("<!--", "&lt;!--").replace("-->", "--&gt;")

@@ -1,0 +1,77 @@
+"""`forget`: deprecate a memory, or purge it."""
+
+from dataclasses import replace
+
+from memex.errors import CurationError
+from memex.memory.recall import project_here
+from memex.memory.remember import reported, result_of
+from memex.memory.setting import Setting
+from memex.memory.shelf import Shelf, change_memories
+from memex.memory.sync import refresh_blocks
+from memex.model import layout
+from memex.model.memory import DEPRECATED, GLOBAL, Memory, MemoryResult
+from memex.store import scan
+from memex.store.memories import read_memories
+from memex.text import one_line, shorten
+
+_TELLING_LENGTH = 12  # A shorter value may stand in another file by chance.
+
+
+def forget(
+    setting: Setting, key: str, *, purge: bool, scope: str | None, dry_run: bool
+) -> MemoryResult:
+    target = _find(setting, key, [setting.scope(scope)] if scope else setting.scopes)
+
+    def plan(shelf: Shelf) -> MemoryResult:
+        memory = next((each for each in shelf.memories if each.path == target.path), None)
+        if memory is None:
+            raise _unknown(key, [])
+        if purge:
+            shelf.purge(memory)
+            shelf.log("forget", memory.key, f"Purged {memory.path}.")
+            result = result_of(shelf, "purged", replace(memory, value=""))
+            return replace(result, warnings=_still_held(shelf, memory))
+        if memory.status != DEPRECATED:
+            memory = shelf.put(replace(memory, status=DEPRECATED, updated=setting.now))
+            shelf.log("forget", memory.key, f"Deprecated {memory.path}.")
+        return result_of(shelf, DEPRECATED, memory)
+
+    result = reported(change_memories(setting, target.scope, plan, dry_run=dry_run))
+    if purge and not dry_run and not result.synced:
+        warnings = list(result.warnings)
+        synced = refresh_blocks(setting, target.scope, warnings.append)
+        return replace(result, synced=synced, warnings=tuple(warnings))
+    return result
+
+
+def _find(setting: Setting, key: str, scopes: list[str]) -> Memory:
+    """This project's, if several have the key. Another project's is named by its path."""
+    everything = [m for scope in scopes for m in read_memories(setting.root(scope), scope)]
+    project = project_here(setting)
+    by_path = [memory for memory in everything if memory.path == key]
+    named = by_path or [memory for memory in everything if memory.key.casefold() == key.casefold()]
+    near = [m for m in named if m.scope != GLOBAL or m.project in (None, project)]
+    if near or len(named) == 1:
+        return min(
+            near or named, key=lambda m: (scopes.index(m.scope), m.key != key, not m.project)
+        )
+    if named:
+        paths = ", ".join(f"{memory.path} ({memory.project})" for memory in named)
+        raise CurationError(f"Several projects have the key {key}.", f"Give a path: {paths}.")
+    raise _unknown(key, [memory.key for memory in everything])
+
+
+def _unknown(key: str, keys: list[str]) -> CurationError:
+    from difflib import get_close_matches
+
+    near = get_close_matches(key, keys, n=3)
+    return CurationError(
+        f"There is no memory {shorten(one_line(key), 200)}.",
+        f"Did you mean {' or '.join(near)}?" if near else "`memex memory list` shows the keys.",
+    )
+
+
+def _still_held(shelf: Shelf, memory: Memory) -> tuple[str, ...]:
+    paths = scan.stamps(shelf.root, layout.MEMORY) if len(memory.value) >= _TELLING_LENGTH else {}
+    holders = sorted(path for path in paths if memory.value in (shelf.draft.read(path) or ""))
+    return tuple(f"{path} still holds the same words." for path in holders)

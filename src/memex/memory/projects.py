@@ -1,0 +1,82 @@
+"""Which project a folder belongs to. Two repositories with one name are never taken for one."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from memex.text import one_line
+
+Registry = Mapping[str, list[str]]  # The marks of each project, by its name.
+
+_REMOTE = re.compile(
+    r'\[remote "origin"\][^\[]*?\burl *= *(?:\w+://)?(?:[^@\s]+@)?(\S+?)(?:\.git)?/?\s'
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    """Its marks are hashes of its path and its remote, so that a shared memex shows neither."""
+
+    path: PurePosixPath
+    marks: tuple[str, ...]
+
+    def name_in(self, registry: Registry) -> str:
+        """The name that it has there, or else a free one."""
+        known = (name for name, marks in registry.items() if not set(marks).isdisjoint(self.marks))
+        taken = {name.casefold() for name in registry}
+        return next(known, None) or next(n for n in self._names() if n.casefold() not in taken)
+
+    def _names(self) -> Iterator[str]:
+        name = one_line(self.path.name) or "general"
+        yield name
+        yield one_line(f"{self.path.parent.name}-{name}").lstrip("-")
+        yield from (f"{name}-{number}" for number in count(2))
+
+
+def repository_of(folder: Path) -> Repository | None:
+    top = top_of(folder)
+    if top is None:
+        return None
+    git = top / ".git"
+    with suppress(OSError, ValueError):
+        if git.is_file():  # A worktree belongs to the project that it was made from.
+            git = Path(os.path.normpath(top / git.read_text("utf-8").partition(":")[2].strip()))
+            if git.parent.name == "worktrees":
+                git, top = git.parents[1], git.parents[2]
+    remote = None
+    with suppress(OSError):
+        remote = _REMOTE.search((git / "config").read_text("utf-8", "replace"))
+    return repository_at(top.as_posix(), remote[1].replace(":", "/").lower() if remote else None)
+
+
+def repository_at(path: str, remote: str | None = None) -> Repository:
+    """For a folder that a transcript names, which need not be on this machine."""
+    path = path.replace("\\", "/").rstrip("/")
+    places = (place.encode(errors="replace") for place in (path, remote) if place)
+    marks = tuple(hashlib.sha256(place).hexdigest()[:12] for place in places)
+    return Repository(PurePosixPath(path), marks)
+
+
+def top_of(folder: Path) -> Path | None:
+    folder = Path(os.path.realpath(folder))
+    return next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), None)
+
+
+def parse_registry(text: str | None) -> dict[str, list[str]]:
+    """One that is damaged counts as empty; names are then given anew."""
+    with suppress(ValueError, TypeError, AttributeError, RecursionError):
+        return {name: list(map(str, marks)) for name, marks in json.loads(text or "{}").items()}
+    return {}
+
+
+def render_registry(registry: Registry) -> str:
+    rows = (
+        f"  {json.dumps(name)}: {json.dumps(marks)}" for name, marks in sorted(registry.items())
+    )
+    return "{\n" + ",\n".join(rows) + "\n}\n"

@@ -1,0 +1,1 @@
+"""Chats with agents and assistants, as their programs store and export them."""

@@ -1,0 +1,1 @@
+"""`capture`: keep what matters of a chat."""

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test format clean
+.PHONY: demo test bench format clean
 
 demo: $(VENV)/.installed
 	$(BIN)/memex save fixtures/demo/tide-tables.md --memex demo
@@ -13,6 +13,9 @@ test: $(VENV)/.dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n auto
+
+bench: $(VENV)/.installed
+	$(BIN)/python benchmarks/speed.py $(ARTICLES)
 
 format: $(VENV)/.dev-installed
 	$(BIN)/ruff check --fix-only .

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import click
 import pytest
 from memexes import COMMAND, LOVELACE, PROJECT, article, cli
 from webserver import RawReply, Reply, redirect
@@ -169,16 +170,36 @@ def test_wrong_usage_exits_2(arguments):
     assert cli(*arguments).exit_code == 2
 
 
-@pytest.mark.parametrize("name", main.commands)
-def test_every_command_has_an_example_and_every_flag_is_documented(name):
-    manual = (PROJECT / "docs/commands.md").read_text("utf-8")
-    flags = [
-        flag for option in main.commands[name].params for flag in option.opts if flag[0] == "-"
-    ]
+def commands(group=main, above=()):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        is_group = isinstance(command, click.Group)
+        yield from commands(command, (*above, name)) if is_group else [((*above, name), command)]
 
-    assert f"  memex {name}" in cli(name, "--help").stdout
+
+@pytest.mark.parametrize(("words", "command"), list(commands()))
+def test_every_command_has_an_example_and_every_flag_is_documented(words, command):
+    manual = (PROJECT / "docs/commands.md").read_text("utf-8")
+    name = " ".join(words)
+    flags = [flag for option in command.params for flag in option.opts if flag[0] == "-"]
+
+    assert f" memex {name}" in cli(*words, "--help").stdout.partition("Example")[2]
     assert f"## `memex {name}" in manual
     assert [flag for flag in flags if f"`{flag}" not in manual] == []
+
+
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "'search'" in cli("serch").stderr
+
+
+def test_help_loads_no_use_case():
+    script = (
+        "import sys, memex.cli as c; c.main(['-h'], standalone_mode=False); print(*sys.modules)"
+    )
+
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+
+    assert {"memex.api", "memex.model.results", "sqlite3", "rich"}.isdisjoint(loaded)
 
 
 def test_the_public_names():

@@ -1,7 +1,8 @@
 import pytest
-from filelock import FileLock
 from memexes import BABBAGE, essay
 from modelserver import CUT_OFF, PROVIDERS, failure
+
+from memex.store.lock import locked
 
 QUESTION = "When did Charles Babbage design the Analytical Engine?"
 QUOTE = "Charles Babbage designed the Analytical Engine in 1837."
@@ -63,7 +64,7 @@ def test_the_prompt_is_bounded_and_the_memex_is_not_locked_meanwhile(wiki, model
     wiki.save("# Essays\n\n" + "\n\n".join(map(essay, range(150))))
 
     def with_the_lock_free(_):
-        with FileLock(wiki.root / ".memex/lock", timeout=0):
+        with locked(wiki.root / ".memex/lock", timeout=0):
             return {"claims": [TRUE]}
 
     model_server.script(with_the_lock_free)

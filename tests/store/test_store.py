@@ -6,13 +6,13 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from filelock import FileLock
 from hypothesis import given
 from hypothesis import strategies as st
 from memexes import BABBAGE, LOVELACE, Wiki
 
 from memex import Limits, Memex, MemexError
 from memex.store import diffs, history
+from memex.store.lock import locked
 
 
 def outdate(path):
@@ -71,7 +71,10 @@ def test_a_read_only_checkout_can_be_audited(wiki, monkeypatch):
 def test_a_held_lock_is_waited_for_and_then_explained(wiki):
     wiki.memex.init()
 
-    with FileLock(wiki.root / ".memex/lock"), pytest.raises(MemexError, match="MEMEX_LOCK_TIMEOUT"):
+    with (
+        locked(wiki.root / ".memex/lock", 0),
+        pytest.raises(MemexError, match="MEMEX_LOCK_TIMEOUT"),
+    ):
         Memex(wiki.root, limits=Limits(lock_timeout=0.05)).save(LOVELACE)
 
 

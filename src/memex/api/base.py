@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
     from memex.ingest.writers import Writer
+    from memex.memory.setting import Setting
     from memex.store.store import Store
 
 SourceArgument: TypeAlias = str | os.PathLike[str] | bytes
@@ -49,6 +50,20 @@ class Base:
         from memex.ingest.writers import choose_writer
 
         return choose_writer(model, url, digest, self._limits, self._transport)
+
+    def _setting(self) -> "Setting":
+        from memex.memory.setting import Setting
+
+        now, date = datetime.datetime.now(datetime.UTC), self._date()
+        # A caller's own `today` sets the day of the clock too.
+        day = f"{now:%Y-%m-%d}" if date == f"{now.astimezone():%Y-%m-%d}" else date
+        return Setting(
+            here=self.root,
+            folder=Path.cwd(),
+            now=f"{day}T{now:%H:%M:%S}Z",
+            date=date,
+            limits=self._limits,
+        )
 
     def _date(self) -> str:
         return f"{self._today():%Y-%m-%d}"

@@ -1,5 +1,7 @@
 """Getting knowledge out."""
 
+from __future__ import annotations
+
 import os
 import warnings
 from collections.abc import Callable, Iterable
@@ -8,13 +10,11 @@ from typing import TYPE_CHECKING
 
 from memex.api.base import as_list, with_notices
 from memex.api.upkeep import Upkeep
-from memex.model.results import (
-    StatusResult,
-)
 
 if TYPE_CHECKING:
     from memex.model.answer import AskResult
     from memex.model.export import ExportResult
+    from memex.model.results import StatusResult
     from memex.model.search import SearchResult
     from memex.model.shown import ShownPage
 
@@ -29,7 +29,7 @@ class Reading(Upkeep):
         tags: Iterable[str] = (),
         semantic: bool | None = None,
         warn: Callable[[str], None] = warnings.warn,
-    ) -> list["SearchResult"]:
+    ) -> list[SearchResult]:
         """Passages from pages, sources and memories, the best first.
 
         `semantic` blends in embeddings; by default it does if that extra is installed.
@@ -42,7 +42,7 @@ class Reading(Upkeep):
             warn(notice)
         return results
 
-    def show(self, slug: str) -> "ShownPage":
+    def show(self, slug: str) -> ShownPage:
         """A page, with the pages that link to it."""
         from memex.query.show import show
 
@@ -59,7 +59,7 @@ class Reading(Upkeep):
         model_url: str | None = None,
         semantic: bool | None = None,
         dry_run: bool = False,
-    ) -> "AskResult":
+    ) -> AskResult:
         """Answer from the memex alone, with citations, or say that it does not cover this."""
         from memex.query.ask import AskOptions, ask
 
@@ -77,7 +77,7 @@ class Reading(Upkeep):
 
     def export(
         self, format: str, directory: str | os.PathLike[str], *, dry_run: bool = False
-    ) -> "ExportResult":
+    ) -> ExportResult:
         """Write the wiki to a folder as `html`, `obsidian`, `markdown` or `json`."""
         from memex.export.run import export
 

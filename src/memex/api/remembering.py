@@ -1,6 +1,5 @@
 """Memories. `scope` is "project" for this memex, or "global" for the user's own."""
 
-import datetime
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import TYPE_CHECKING
 from memex.api.base import Base, DigestArgument, SourceArgument, as_list
 
 if TYPE_CHECKING:
-    from memex.memory.setting import Setting
     from memex.model.capture import CaptureResult
     from memex.model.memory import Memory, MemoryResult, SyncResult
     from memex.model.transfer import TransferResult
@@ -159,17 +157,3 @@ class Remembering(Base):
 
         setting = self._setting()
         return export_memories(setting, format, Path(directory), scope=scope, dry_run=dry_run)
-
-    def _setting(self) -> "Setting":
-        from memex.memory.setting import Setting
-
-        now, date = datetime.datetime.now(datetime.UTC), self._date()
-        # A caller's own `today` sets the day of the clock too.
-        day = f"{now:%Y-%m-%d}" if date == f"{now.astimezone():%Y-%m-%d}" else date
-        return Setting(
-            here=self.root,
-            folder=Path.cwd(),
-            now=f"{day}T{now:%H:%M:%S}Z",
-            date=date,
-            limits=self._limits,
-        )

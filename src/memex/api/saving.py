@@ -1,5 +1,7 @@
 """Putting sources in."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -7,20 +9,13 @@ from typing import TYPE_CHECKING
 
 from memex.api.base import Base, DigestArgument, SourceArgument, as_list, with_notices
 from memex.errors import SettingsError, UsageError
-from memex.model.page import SLUG
-from memex.model.results import (
-    Brief,
-    ImportResult,
-    InitResult,
-    SaveResult,
-)
-from memex.model.source import SourceType
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from memex.fetch.reader import SourceReader
     from memex.fetch.request import Request
+    from memex.model.results import Brief, ImportResult, InitResult, SaveResult
 
 
 class Saving(Base):
@@ -50,6 +45,7 @@ class Saving(Base):
         always the text itself. `digest` is a mapping, the path of a JSON file, or JSON as bytes.
         """
         from memex.ingest.save import SaveOptions, save
+        from memex.model.source import SourceType
 
         if type is not None and type not in tuple(SourceType):
             raise SettingsError(
@@ -77,7 +73,7 @@ class Saving(Base):
         model: str | None = None,
         model_url: str | None = None,
         scheduler: str | None = None,
-        executor: "Executor | None" = None,
+        executor: Executor | None = None,
         dry_run: bool = False,
         progress: Callable[[int, int], None] | None = None,
     ) -> ImportResult:
@@ -111,6 +107,7 @@ class Saving(Base):
     ) -> Brief:
         """What an agent needs to write the digest of a source, or of a saved source's slug."""
         from memex.ingest.brief import brief, brief_of_slug
+        from memex.model.page import SLUG
 
         store = self._store(must_exist=False)
         is_slug = isinstance(source, str) and re.fullmatch(SLUG, source)
@@ -149,14 +146,14 @@ class Saving(Base):
         result = enrich(store, chosen, writer, self._date(), dry_run=dry_run, progress=progress)
         return with_notices(result, store)
 
-    def _request(self, source: SourceArgument) -> "Request":
+    def _request(self, source: SourceArgument) -> Request:
         from memex.fetch.request import interpret, text_request
 
         return (
             text_request(source, self._limits) if isinstance(source, bytes) else interpret(source)
         )
 
-    def _reader(self) -> "closing[SourceReader]":
+    def _reader(self) -> closing[SourceReader]:
         from memex.fetch.reader import SourceReader
 
         return closing(SourceReader(self._limits, self._transport))

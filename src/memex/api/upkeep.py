@@ -1,5 +1,7 @@
 """Checking and tidying."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
 from functools import partial
@@ -7,16 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memex.api.base import Base, as_list, with_notices
-from memex.model.results import (
-    AuditResult,
-    Change,
-    CurationResult,
-    UndoResult,
-)
 
 if TYPE_CHECKING:
     from memex.curate.workshop import Operation
     from memex.model.install import InstallResult
+    from memex.model.results import AuditResult, Change, CurationResult, UndoResult
 
 
 class Upkeep(Base):
@@ -68,9 +65,15 @@ class Upkeep(Base):
     def undo(self, id: int | None = None, *, dry_run: bool = False) -> UndoResult:
         """Take back a change, by default the last. Refuses if a later edit would be lost."""
         from memex.curate.undo import undo
+        from memex.memory.sync import sync_if_set
+        from memex.model.layout import is_memory
 
         store = self._store()
-        return with_notices(undo(store, id, self._date(), dry_run=dry_run), store)
+        result = undo(store, id, self._date(), dry_run=dry_run)
+        if not dry_run and any(map(is_memory, (*result.created, *result.updated, *result.deleted))):
+            setting = self._setting()
+            sync_if_set(setting, setting.scope(None), store.notices.append)
+        return with_notices(result, store)
 
     def changes(self) -> list[Change]:
         """What `undo` can take back, the newest first."""
@@ -80,13 +83,13 @@ class Upkeep(Base):
 
     def install_agent(
         self, agent: str = "auto", project: str | os.PathLike[str] = ".", *, dry_run: bool = False
-    ) -> "InstallResult":
+    ) -> InstallResult:
         """Set up `claude` or `codex`, by default whichever the project uses, to use this memex."""
         from memex.agents.install import install
 
         return install(agent, Path(project), self.root, dry_run=dry_run)
 
-    def _curate(self, operation: "Operation", dry_run: bool) -> CurationResult:
+    def _curate(self, operation: Operation, dry_run: bool) -> CurationResult:
         from memex.curate.workshop import curate
 
         store = self._store()

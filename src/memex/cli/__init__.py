@@ -1,38 +1,40 @@
 """The `memex` command: parse, call the library, present."""
 
+from importlib import import_module
+
 import click
 
-from memex.cli.agent import agent
-from memex.cli.ask import ask
-from memex.cli.audit import audit
-from memex.cli.brief import brief
-from memex.cli.capture import capture
-from memex.cli.curate import merge, remove, rename
-from memex.cli.enrich import enrich
-from memex.cli.export import export
-from memex.cli.hook import hook
-from memex.cli.import_ import import_
-from memex.cli.init import init
-from memex.cli.mcp import mcp
-from memex.cli.memory import memory
 from memex.cli.options import memex_option
-from memex.cli.remember import forget, recall, remember
-from memex.cli.save import save
-from memex.cli.search import search
-from memex.cli.show import show
-from memex.cli.status import status
-from memex.cli.undo import undo
-from memex.cli.view import view
+
+# Each command with its module, in the order of the help.
+_COMMANDS = {
+    **{name: name for name in ("init", "status", "save")},
+    "import": "import_",
+    **{name: name for name in ("brief", "enrich", "search", "show", "ask", "view", "export")},
+    "audit": "audit",
+    **dict.fromkeys(("rename", "merge", "remove"), "curate"),
+    "undo": "undo",
+    **dict.fromkeys(("remember", "recall", "forget"), "remember"),
+    **{name: name for name in ("capture", "memory", "mcp", "agent", "hook")},
+}
+
+
+class _Commands(click.Group):
+    """Loads only the command that is run, since start-up is most of a recall or a search."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For a name that is unknown, click suggests one of those that are loaded.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            module = vars(import_module(f"{__name__}.{_COMMANDS[name]}"))
+            self.add_command(module.get(name) or module[_COMMANDS[name]])
+        return super().get_command(ctx, cmd_name)
 
 
 @click.group(
-    commands=[
-        *(init, status, save, import_, brief, enrich),
-        *(search, show, ask, view, export),
-        *(audit, rename, merge, remove, undo),
-        *(remember, recall, forget, capture, memory),
-        *(mcp, agent, hook),
-    ],
+    cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @memex_option

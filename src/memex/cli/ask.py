@@ -1,3 +1,7 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from memex.cli import output
@@ -9,7 +13,9 @@ from memex.cli.options import (
     model_url_option,
     open_memex,
 )
-from memex.model.answer import AnswerStatus, AskResult
+
+if TYPE_CHECKING:
+    from memex.model.answer import AskResult
 
 
 @click.command()
@@ -54,6 +60,8 @@ def ask(
 
 
 def _print_answer(result: AskResult) -> None:
+    from memex.model.answer import AnswerStatus
+
     is_planned = result.diff is not None
     output.print_diff(result.diff)
     output.say(f"{result.answer}\n", colour="yellow" if result.status is AnswerStatus.GAP else None)

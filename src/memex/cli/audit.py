@@ -1,14 +1,19 @@
+from __future__ import annotations
+
 from collections import Counter
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import click
 
 from memex.cli import output
 from memex.cli.options import dry_run_option, json_option, memex_option, open_memex
-from memex.model.results import AuditResult, Severity
 from memex.text import counted, one_line
 
-_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.SUGGESTION: None}
+if TYPE_CHECKING:
+    from memex.model.results import AuditResult
+
+_COLOURS = {"error": "red", "warning": "yellow"}
 
 
 @click.command()
@@ -86,7 +91,7 @@ def _print_text(result: AuditResult, *, dry_run: bool, fix: bool) -> None:
         output.say(one_line(path))
         for finding in findings:
             line = f"{finding.line}: {finding.severity} {finding.code}: {finding.message}"
-            output.say(f"  {one_line(line)}", colour=_COLOURS[finding.severity])
+            output.say(f"  {one_line(line)}", colour=_COLOURS.get(finding.severity))
     if fix:
         counts = Counter(finding.code for finding in result.fixed)
         mended = ", ".join(f"{count} {code}" for code, count in counts.most_common())
@@ -97,6 +102,8 @@ def _print_text(result: AuditResult, *, dry_run: bool, fix: bool) -> None:
 
 
 def _totals(result: AuditResult) -> str:
+    from memex.model.results import Severity
+
     counts = Counter(finding.severity for finding in result.findings)
     shown = (s for s in Severity if counts[s] or s is not Severity.SUGGESTION)
     totals = ", ".join(counted(counts[severity], severity.value) for severity in shown)

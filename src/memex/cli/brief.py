@@ -1,4 +1,7 @@
+from __future__ import annotations
+
 import json
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,7 +14,9 @@ from memex.cli.options import (
     refresh_option,
     title_option,
 )
-from memex.model.results import Brief
+
+if TYPE_CHECKING:
+    from memex.model.results import Brief
 
 
 @click.command()

@@ -1,14 +1,18 @@
 """`rename`, `merge` and `remove`, which report alike."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
-from memex.api import Memex
 from memex.cli import output
 from memex.cli.options import dry_run_option, json_option, memex_option, open_memex
-from memex.model.results import CurationResult
+
+if TYPE_CHECKING:
+    from memex.api import Memex
+    from memex.model.results import CurationResult
 
 
 @click.command()
@@ -65,6 +69,10 @@ def remove(slugs: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 
 
 def _run(operation: Callable[[Memex], CurationResult], as_json: bool) -> None:
+    from dataclasses import asdict
+
+    from memex.model.results import CurationResult
+
     with output.failures_reported(as_json, asdict(CurationResult())):
         result = operation(open_memex())
     output.warn(result.warnings)

@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 import click
 
 from memex.cli import output
@@ -13,8 +11,6 @@ from memex.cli.options import (
     model_url_option,
     open_memex,
 )
-from memex.cli.report import print_report
-from memex.model.results import SaveResult, SaveStatus
 
 
 @click.command()
@@ -44,6 +40,11 @@ def enrich(
       memex enrich --all --model ollama:llama3.2
       memex enrich how-tide-tables-are-made --digest digest.json
     """
+    from dataclasses import asdict
+
+    from memex.cli.report import print_report
+    from memex.model.results import SaveResult, SaveStatus
+
     with output.failures_reported(as_json, asdict(SaveResult(status=SaveStatus.FAILED))):
         result = open_memex().enrich(
             *slugs,

@@ -1,15 +1,19 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from memex.cli import output
-from memex.cli.options import json_option, memex_option, open_memex
-from memex.model.export import ExportFormat, ExportResult
+from memex.cli.options import ChoiceFrom, json_option, memex_option, open_memex
 from memex.text import counted
+
+if TYPE_CHECKING:
+    from memex.model.export import ExportResult
 
 
 @click.command()
-@click.argument(
-    "format", type=click.Choice([each.value for each in ExportFormat]), metavar="FORMAT"
-)
+@click.argument("format", type=ChoiceFrom("memex.model.export", "ExportFormat"), metavar="FORMAT")
 @click.argument("directory", type=click.Path(readable=False), metavar="DIR")
 @click.option("--dry-run", is_flag=True, help="List the files that would change; write nothing.")
 @json_option

@@ -1,5 +1,7 @@
-from dataclasses import asdict
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,12 +14,11 @@ from memex.cli.options import (
     model_url_option,
     open_memex,
 )
-from memex.cli.progress import progress_shown
 from memex.errors import ImportStopped
-from memex.limits import Limits
-from memex.model.results import ImportResult, SaveStatus
 from memex.text import counted, one_line, shorten
-from memex.urls import shareable_url
+
+if TYPE_CHECKING:
+    from memex.model.results import ImportResult
 
 _EXAMPLES_OF_A_CAUSE = 3
 _WARNINGS_SHOWN = 10
@@ -62,6 +63,12 @@ def import_(
       memex import pocket.zip --limit 100
       memex import ~/Documents/papers --tag research
     """
+    from dataclasses import asdict
+
+    from memex.cli.progress import progress_shown
+    from memex.limits import Limits
+    from memex.model.results import ImportResult
+
     is_stopped = False
     with output.failures_reported(as_json, asdict(ImportResult())):
         memex = open_memex()
@@ -98,6 +105,8 @@ def import_(
 
 
 def _list_items(result: ImportResult) -> None:
+    from memex.model.results import SaveStatus
+
     for item in result.items:
         mark = "(duplicate)" if item.status is SaveStatus.DUPLICATE else None
         tags = f"[{', '.join(item.tags)}]" if item.tags else None
@@ -109,6 +118,8 @@ def _list_items(result: ImportResult) -> None:
 
 
 def _summarise(result: ImportResult, root: Path) -> None:
+    from memex.urls import shareable_url
+
     warnings = [f"{item.source}: {text}" for item in result.items for text in item.warnings]
     output.warn(warnings[:_WARNINGS_SHOWN])
     if len(warnings) > _WARNINGS_SHOWN:

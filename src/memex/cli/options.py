@@ -1,15 +1,20 @@
 """The options that commands share."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from memex.api import Memex
 from memex.cli import output
-from memex.limits import MEGABYTE, Limits
+
+if TYPE_CHECKING:
+    from memex.api import Memex
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -49,6 +54,19 @@ digest_option = click.option(
 )
 
 
+class ChoiceFrom(click.Choice[str]):
+    """Choices that another module lists. It is imported only when they are needed."""
+
+    def __init__(self, module: str, name: str) -> None:
+        self._home = module, name
+        self.case_sensitive = True
+
+    @cached_property
+    def choices(self) -> tuple[str, ...]:  # type: ignore[override]
+        module, name = self._home
+        return tuple(map(str, getattr(import_module(module), name)))
+
+
 def scope_options(command: Command) -> Command:
     own = click.option("--global", "scope", flag_value="global", help="Your own memex.")
     here = click.option("--local", "scope", flag_value="project", help="The memex in use.")
@@ -57,6 +75,8 @@ def scope_options(command: Command) -> Command:
 
 def given_or_piped(argument: str, most_mb: float | None = None) -> str | bytes:
     """One byte past the limit is enough for the refusal, however much more would come."""
+    from memex.limits import MEGABYTE, Limits
+
     if argument != "-":
         return argument
     if sys.stdin is None:
@@ -68,11 +88,15 @@ def given_or_piped(argument: str, most_mb: float | None = None) -> str | bytes:
 
 
 def open_memex(root: Path | None = None) -> Memex:
+    from memex.api import Memex
+
     named = root or click.get_current_context().meta.get(_ROOT)
     return Memex(named) if named else Memex.find()
 
 
 def open_memory() -> Memex:
     """Outside any memex, memories go to the user's own."""
+    from memex.api import Memex
+
     named = click.get_current_context().meta.get(_ROOT)
     return Memex(named) if named else Memex.find(or_own=True)

@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import Any
 
 import click
@@ -25,6 +24,8 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def print_json(value: Any) -> None:
+    from dataclasses import asdict
+
     click.echo(json.dumps(value, indent=2, default=asdict))
 
 

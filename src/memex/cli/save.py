@@ -1,11 +1,11 @@
 import sys
-from dataclasses import asdict
 from functools import partial
 
 import click
 
 from memex.cli import output
 from memex.cli.options import (
+    ChoiceFrom,
     digest_option,
     dry_run_option,
     given_or_piped,
@@ -17,11 +17,7 @@ from memex.cli.options import (
     refresh_option,
     title_option,
 )
-from memex.cli.report import print_report
 from memex.errors import UntitledError
-from memex.model.digest import LOCAL
-from memex.model.results import SaveResult, SaveStatus
-from memex.model.source import SourceType
 
 _QUOTES_ONLY = (
     "With no model, memex only quotes its sources. For prose in its own words, see `memex enrich`."
@@ -34,7 +30,7 @@ _QUOTES_ONLY = (
 @click.option(
     "--type",
     "source_type",
-    type=click.Choice([kind.value for kind in SourceType]),
+    type=ChoiceFrom("memex.model.source", "SourceType"),
     help="Use this type instead of guessing.",
 )
 @click.option("--tag", "tags", multiple=True, help="Add a tag. The first one is the domain.")
@@ -67,6 +63,12 @@ def save(
       memex save notes/tides.md --tag oceanography
       pbpaste | memex save - --title "Tide tables"
     """
+    from dataclasses import asdict
+
+    from memex.cli.report import print_report
+    from memex.model.digest import LOCAL
+    from memex.model.results import SaveResult, SaveStatus
+
     if source == digest == "-":
         raise click.UsageError("Standard input can be the source or the digest, not both.")
     with output.failures_reported(as_json, asdict(SaveResult(status=SaveStatus.FAILED))):

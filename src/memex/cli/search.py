@@ -1,12 +1,17 @@
+from __future__ import annotations
+
 import shutil
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from memex.cli import output
-from memex.cli.options import json_option, memex_option, open_memex
-from memex.model.search import TYPES, SearchResult
+from memex.cli.options import ChoiceFrom, json_option, memex_option, open_memex
 from memex.text import one_line, printable
+
+if TYPE_CHECKING:
+    from memex.model.search import SearchResult
 
 _EXCERPT = 280  # Characters.
 _LEAD_IN = 60
@@ -19,7 +24,10 @@ _WIDEST = 100
     "--limit", type=click.IntRange(min=1), default=10, metavar="N", help="At most N results [10]."
 )
 @click.option(
-    "--type", type=click.Choice(TYPES), metavar="TYPE", help=f"Only one of: {', '.join(TYPES)}."
+    "--type",
+    type=ChoiceFrom("memex.model.search", "TYPES"),
+    metavar="TYPE",
+    help="Only this type of page or source, or `memory`.",
 )
 @click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only with this tag; repeatable.")
 @click.option(

@@ -1,9 +1,15 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from memex.cli import output
 from memex.cli.options import json_option, memex_option, open_memex
-from memex.model.results import StatusResult
 from memex.text import counted
+
+if TYPE_CHECKING:
+    from memex.model.results import StatusResult
 
 _DOMAINS_SHOWN = 10
 

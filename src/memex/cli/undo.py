@@ -1,8 +1,14 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from memex.cli import output
 from memex.cli.options import dry_run_option, json_option, memex_option, open_memex
-from memex.model.results import Change
+
+if TYPE_CHECKING:
+    from memex.model.results import Change
 
 
 @click.command()

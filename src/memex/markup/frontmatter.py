@@ -96,12 +96,15 @@ class Frontmatter:
         """The document with `key` set to a value of any kind, or for None left empty."""
         if isinstance(value, str):
             return self.with_value(key, value)
+        import yaml
+
         node = self._node(key)
         if node is None:
             return self._document if value is None else self._with_key(key, value)
-        source = self.source
-        start = source.rindex(":", 0, node.start_mark.index) + 1
-        end = len(source[: node.end_mark.index].rstrip())
+        start = self.source.rindex(":", 0, node.start_mark.index) + 1
+        # A list of several lines ends where the next key starts, after any comments.
+        is_block = isinstance(node, yaml.SequenceNode) and not node.flow_style
+        end = (node.value[-1] if is_block else node).end_mark.index
         written = "" if value is None else _entry(key, value).removeprefix(f"{key}:")
         return self._spliced(key, start, max(start, end), written)
 

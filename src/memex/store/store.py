@@ -18,6 +18,7 @@ from memex.store.briefs import Briefs
 from memex.store.catalog import Catalog
 from memex.store.history import History
 from memex.store.journal import Journal, Write
+from memex.store.lock import LockTimeoutError, locked
 from memex.store.root import has_pages
 from memex.store.settings import read_settings
 
@@ -152,27 +153,20 @@ class Store:
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
-        """The system releases it when its process dies, so it is never stale."""
-        from filelock import FileLock, Timeout
-
         path = files.confined(self.root, _LOCK)
         path.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(path, timeout=self._limits.lock_timeout)
         try:
-            lock.acquire(poll_interval=0.02)
-        except Timeout as error:
+            with locked(path, self._limits.lock_timeout):
+                ignore = files.confined(self.root, _IGNORE)
+                if not files.read_bytes(ignore):
+                    with suppress(OSError):  # A full disk must not keep recovery from running.
+                        ignore.write_bytes(b"*\n")
+                yield
+        except LockTimeoutError as error:
             raise StoreError(
                 f"Another command has held the memex for {self._limits.lock_timeout:g} s.",
                 f"Let it finish, or wait longer by setting {variable('lock_timeout')}.",
             ) from error
-        try:
-            ignore = files.confined(self.root, _IGNORE)
-            if not files.read_bytes(ignore):
-                with suppress(OSError):  # A full disk must not keep recovery from running.
-                    ignore.write_bytes(b"*\n")
-            yield
-        finally:
-            lock.release()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -20,6 +20,13 @@ _SITE_TRACKERS = {
     "youtu.be": {"si", "feature"},
     "reddit.com": {"share_id"},
 }
+_SECRET_PARAMETER = re.compile(
+    r"(?:.*(?:password|passwd|secret|signature|credential|jwt)|pass|pwd|sig|hmac|authorization"
+    r"|.*(?:api|access|auth|private|subscription|license)key(?:id)?|(?:php|j)sess(?:ion)?id"
+    r"|(?:.*(?:access|auth|api|private|security|session|refresh|bearer|feed)|id)token)"
+)
+# These may as well select content, so they count only with a value that a machine made up.
+_DOUBTFUL_PARAMETERS = ("token", "key", "auth", "sessionid")
 _ARXIV_HOSTS = ("arxiv.org", "export.arxiv.org", "browse.arxiv.org")
 _ARXIV_PATH = re.compile(
     r"/(?:abs|pdf|html)/(?:(?P<archive>[a-z-]+)(?:\.[A-Z]{2})?/(?=\d{7}))?"
@@ -76,6 +83,14 @@ def shareable_url(url: str) -> str:
     netloc = parts.netloc.rpartition("@")[2]
     query = "&".join(_content_parameters(url, parts))
     return urlunsplit((parts.scheme, netloc, parts.path, query, _route(parts)))
+
+
+def is_secret_parameter(name: str, value: str) -> bool:
+    name = re.sub(r"[^a-z]", "", unquote(name[-80:]).lower())
+    if name in _DOUBTFUL_PARAMETERS:
+        is_mixed = not (value.isdigit() or re.fullmatch(r"[A-Z]?[a-z_.+-]*", value))
+        return len(value) >= 20 or (len(value) >= (16 if name == "key" else 6) and is_mixed)
+    return bool(value and _SECRET_PARAMETER.fullmatch(name))
 
 
 def without_credentials(url: str) -> str:

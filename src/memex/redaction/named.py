@@ -1,0 +1,220 @@
+"""Secrets that are known by what is said of them: assignments, headers, flags and sentences."""
+
+import re
+from collections.abc import Iterator
+
+from memex.redaction import values
+from memex.redaction.values import Span
+
+# Each pattern begins with a literal and is run on lower-case text, which is the fast way to search.
+_NOUNS = ("pass(?:word|wd|phrase|code)?", "pwd?", "secret", "token", "key", "credentials?", "auth")
+_LINK = r"""(?:_base|_?\d{1,2}|_(?:prod|production|staging|dev|test|live|value))?(?![a-z\d])(?:
+      (?P<sign>(?:\\?["'`]\]?|\*\*)?(?::\ ?(?:str|string)\ (?==))?
+        [ \t]{0,40}(?::=|=>|=(?!=)|[:：](?!:))(?:\*\*(?=\ ))?[ \t]{0,40})
+    | (?P<tag>>)
+    | (?P<said>(?:\ (?:for|of|to|on)(?:\ [\w.@'-]{1,40}){1,5}?)?
+        (?:\ (?:is|was)(?:\ (?:now|still|just|set\ to|changed\ to))?|\ to|'s):?\ )
+    | (?P<space>\ {1,8})(?=["'`]|[!-~]{0,30}\d|(?<=password\ ))
+    )"""
+_NAMES = [re.compile(f"(?P<noun>{noun}){_LINK}", re.VERBOSE) for noun in _NOUNS]
+_CJK_PASSWORDS = ("パスワード", "パスフレーズ", "暗証番号", "合言葉", "密码", "密碼", "口令")
+_CJK_KEYS = ("トークン", "キー", "シークレット", "秘密鍵", "密钥", "密鑰", "秘钥", "金鑰", "令牌")
+_CJK_LINK = r"(?:[はがを是为為:：=、， ]|就是|改成了?|改为|设为|设置为|设置成){0,4}"
+_CJK_NAMES = [(noun, re.compile(noun + _CJK_LINK)) for noun in (*_CJK_PASSWORDS, *_CJK_KEYS)]
+
+_QUOTED = re.compile(
+    r"""\\"([^"\\\n]{1,4000})\\"|[rbf]?"((?:[^"\\\n]|\\.){1,4000}+)"|[rbf]?'([^'\n]{1,4000})'"""
+    r"|`([^`\n]{1,4000})`|[「『“‘]([^「」『』“”‘’\n]{1,200})[」』”’]|\*\*([^*\s]{1,200})\*\*"
+)
+_BARE = re.compile(r"""["']?((?:(?!\\[nr"]|</|[;&,]\w+(?: \w+)?=|["'`][,;)}\]\s])[!-~])+)""")
+_LINE_END = re.compile(r"[ \t]*(?:\Z|[\r\n#]|\\n)")
+_SENTENCE_END = re.compile(r"[.!]?(?:\Z|\s*\n)|[.,;] |です|だ|。|，")
+_SECRET_KEY = re.compile(
+    r"(?:api|access|secret|private|account|auth|signing|encryption|master|licen[cs]e|app|client"
+    r"|subscription|shared|admin|service|role)[ _.-]?\Z"
+)
+_NOT_SECRET = re.compile(
+    r"(?:page|next|continuation|cursor|pad|eos|bos|public|publishable|primary|foreign|sort|cache"
+    r"|partition|idempotency|object|s3|by|com|sur|first|second|render|old(?=\Z))[ _.-]?\Z"
+)
+_OWNED = re.compile(r"\b(?:my|our) (?:[\w-]+ ){0,2}\Z")
+_STATE = re.compile(
+    r"[a-z-]+(?:ed|ing|ly|ble|ure|ive)|weak|strong|long|short|fine|good|bad|safe|correct|right"
+    r"|gone|lost|set|blank|simple|old|here|there|private|random|unique|different|stolen|broken"
+)
+_HEADERS = (
+    re.compile(r"authorization\\?[\"']?\]? ?[:=,] ?\\?[\"']?(?:[a-z-]{3,12} )?([\w.~+/=:-]{8,})"),
+    re.compile(r"bearer ([\w.~+/=-]{11,}[\w=])", re.ASCII),
+)
+_COOKIE = re.compile(
+    r"""cookie\\?["']?: ?\\?["']?([\w.-]{1,80}=[^\s;"'\\]++(?:; ?[\w.-]+=[^\s;"'\\]*)*)"""
+)
+_ARGUMENT = r"""("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"'`\\-][^\s"'`\\]{0,200})"""
+_COMMANDS = [
+    re.compile(command + _ARGUMENT)
+    for command in (
+        r"mysql[^\n|;]{0,200}? -p(?!\d+:\d)",
+        r"sshpass -p ?",
+        r"docker login[^\n|;]{0,200}? -p ",
+        r"redis-cli[^\n|;]{0,200}? -a ",
+        r"""curl(?= )[^\n|;]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,100}:""",
+        r"IDENTIFIED BY (?=')",
+    )
+]
+_LABEL = re.compile(
+    r"(?:(?P<password>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|pin)|パスワード|密码|密碼)"
+    r"|secret|token|key|credential|(?<![a-z])pat|トークン|キー|密钥|令牌)s?"
+    r"(?:[ _.-](?:prod|production|staging|dev|test|live|local|old|new|value|\d+|for[ _-].*))?\Z"
+)
+_WORD = re.compile(r"[!-~]+")
+
+
+def find(text: str, lower: str) -> Iterator[Span]:
+    for name in _NAMES:
+        done = 0
+        for found in name.finditer(lower):
+            if found.start() >= done and (read := _value_at(text, found.end())):
+                span, quoted = read
+                if _is_secret(text, found, span, quoted):
+                    yield span
+                    done = span[1]
+                elif span[1] - span[0] > 200:  # Or one endless word would be read again and again.
+                    done = span[1]
+    if not text.isascii():
+        yield from _in_cjk(text)
+    yield from _in_headers(text, lower)
+    yield from _in_commands(text)
+
+
+def find_under(label: str, text: str) -> Iterator[Span]:
+    """The secret in a text whose label says that it holds one."""
+    label = label.lower()[-200:]
+    named = _LABEL.search(label)
+    if not named or _NOT_SECRET.search(label[: named.start()]):
+        return
+    is_password, whole = bool(named["password"]), text.strip()
+    if is_password and whole and len(whole.split()) == 1:
+        is_sentence = not whole.isascii() and len(whole) > 6 and not whole[0].isascii()
+        if not (is_sentence or values.is_stand_in(whole) or values.is_description(whole)):
+            if "<<" not in whole and "environ" not in whole:
+                yield text.index(whole), text.index(whole) + len(whole)
+            return
+    is_key = named[0].startswith("key") and not _SECRET_KEY.search(label[: named.start()])
+    for word in _WORD.finditer(text):
+        value = word[0].lstrip("(\"'`").rstrip(".,;:)\"'`")
+        if "<<" in value or values.is_stand_in(value) or values.is_code(value):
+            continue
+        shortest = 6 if is_password else 8 if word[0] == whole and not is_key else 16
+        if values.looks_generated(value, shortest):
+            start = text.index(value, word.start())
+            yield start, start + len(value)
+
+
+def _value_at(text: str, start: int) -> tuple[Span, bool] | None:
+    """Where the value is, and whether it is in quotes."""
+    if quoted := _QUOTED.match(text, start):
+        return quoted.span(quoted.lastindex or 0), True
+    if bare := _BARE.match(text, start):
+        value = bare[1].rstrip(".,;:\"'`")
+        if not any(opening in value for opening in "([{"):
+            value = value.rstrip(".,;:)]}")
+        return (bare.start(1), bare.start(1) + len(value)), False
+    return None
+
+
+def _is_secret(text: str, name: re.Match[str], span: Span, quoted: bool) -> bool:
+    value, noun = text[slice(*span)], name["noun"]
+    if "<<REDACTED>>" in value or values.is_stand_in(value[:500]):
+        return False
+    before = name.string[max(0, name.start() - 40) : name.start()]
+    qualifier = before[len(before.rstrip("abcdefghijklmnopqrstuvwxyz0123456789_.-")) :]
+    written = text[name.start() - len(qualifier) : name.end("noun")]
+    is_variable = written.isupper() and bool(name["sign"]) and (bool(qualifier) or "=" in name[0])
+    is_flag = qualifier.startswith("--")
+    is_whole_word = noun in ("password", "passwd", "passphrase", "passcode")
+    if not is_whole_word and _NOT_SECRET.search(before):
+        return False
+    if not (quoted or (is_variable and name["sign"] == "=")) and values.is_code(value[:500]):
+        return False
+    if is_whole_word or (noun[0] == "p" and qualifier.endswith(("_", ".", "--"))):
+        if name["said"] or (name["space"] and not is_flag):
+            return _is_said_password(text, name, span, quoted, bool(_OWNED.search(before)))
+        if is_variable and not values.is_description(value):
+            return True
+        if values.is_description(value) or (value.lower().endswith(noun) and "-" in value):
+            return False
+        if quoted:  # But not the wording of a form or of an error.
+            return not (value[0].isupper() and " " in value) and value.isascii()
+        is_setting = is_flag or name["sign"] == "=" or name["tag"]
+        if name["space"] and values.is_words(value):
+            return value not in ("flag", "option", "to", "is", "and", "or", "on", "with", "for")
+        return len(value) >= 3 and bool(
+            not values.is_words(value) or is_setting or _LINE_END.match(text, span[1])
+        )
+    if noun == "key" and not _SECRET_KEY.search(before):
+        is_named = is_variable or qualifier.endswith(("_", "-")) or name["said"]
+        is_opaque = value.isalnum() and not re.fullmatch(r"[a-f\d]{40}", value)
+        return bool(is_named and (is_opaque or is_variable)) and values.looks_generated(value, 20)
+    if name["said"] or (name["space"] and not is_flag):
+        return values.looks_generated(value, 20 if name["space"] else 12)
+    if is_variable and "=" in name[0] and (noun == "secret" or qualifier):
+        return len(value) >= 6 and not (value.isdigit() or values.is_description(value))
+    if noun == "secret" and qualifier and quoted and " " not in value:
+        return len(value) >= 8
+    return values.looks_generated(value, 6 if noun[0] == "p" else 8)
+
+
+def _is_said_password(text: str, name: re.Match[str], span: Span, quoted: bool, mine: bool) -> bool:
+    value = text[slice(*span)]
+    if values.is_description(value) or len(value) < 4:
+        return False
+    if name["space"]:
+        return values.looks_generated(value, 6) or (
+            quoted and name["noun"].upper() in text[name.start() : name.end()]
+        )
+    if quoted or not values.is_words(value.rstrip("!?*_")):
+        return True
+    is_last = bool(_SENTENCE_END.match(text, span[1])) and name["said"] != " to "
+    return mine and is_last and not _STATE.fullmatch(value.rstrip("!?"))
+
+
+def _in_cjk(text: str) -> Iterator[Span]:
+    for noun, name in _CJK_NAMES:
+        for found in name.finditer(text):
+            if not (read := _value_at(text, found.end())):
+                continue
+            span, quoted = read
+            value = text[slice(*span)]
+            if "<<" in value or values.is_stand_in(value[:500]) or values.is_description(value):
+                continue
+            if noun in _CJK_KEYS:
+                is_secret = values.looks_generated(value, 16) and not values.is_code(value[:500])
+            elif values.is_words(value):
+                is_linked = found[0] != noun and not found[0].rstrip().endswith(("を", "、", "，"))
+                is_secret = is_linked and bool(quoted or _SENTENCE_END.match(text, span[1]))
+            else:
+                is_secret = len(value) >= 4 and not re.fullmatch(r"\d\d?[-~]\d\d", value)
+            if is_secret and (quoted or not values.is_code(value[:500])):
+                yield span
+
+
+def _in_headers(text: str, lower: str) -> Iterator[Span]:
+    for header in _HEADERS:
+        for found in header.finditer(lower):
+            value = text[slice(*found.span(1))]
+            is_basic = "basic " in found[0] and not values.is_words(value)
+            if not values.is_placeholder(value[:500]) and (
+                is_basic or (values.looks_generated(value) and not values.is_code(value[:500]))
+            ):
+                yield found.span(1)
+    for found in _COOKIE.finditer(lower):
+        crumbs = [each.partition("=")[2] for each in text[slice(*found.span(1))].split(";")]
+        if any(values.looks_generated(each, 6) and "<<" not in each for each in crumbs):
+            yield found.span(1)
+
+
+def _in_commands(text: str) -> Iterator[Span]:
+    for command in _COMMANDS:
+        for found in command.finditer(text):
+            if not values.is_placeholder(found[1].strip("\"'")):
+                yield found.span(1)

@@ -1,1 +1,1 @@
-"""Chats with agents and assistants, as their programs store and export them."""
+"""Reading the transcripts of chats. None is a published format, so what is unknown is skipped."""

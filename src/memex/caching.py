@@ -1,9 +1,10 @@
-"""Remembering what was worked out from a long text, without keeping the text."""
+"""Trading a little memory for time."""
 
+import gc
 from collections.abc import Callable, Hashable
 from functools import wraps
 from threading import Lock
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 Argument = TypeVar("Argument", bound=Hashable)
@@ -12,7 +13,7 @@ Argument = TypeVar("Argument", bound=Hashable)
 def cached_by_text(
     size: int,
 ) -> Callable[[Callable[[str, Argument], T]], Callable[[str, Argument], T]]:
-    """Like `lru_cache`, for a function of a text and one more argument."""
+    """Like `lru_cache`, for a function of a text and one more argument, but it keeps no text."""
 
     def decorate(function: Callable[[str, Argument], T]) -> Callable[[str, Argument], T]:
         results: dict[tuple[int, int, Argument], T] = {}
@@ -33,3 +34,20 @@ def cached_by_text(
         return cached
 
     return decorate
+
+
+class lazy(Generic[T]):  # noqa: N801 - it is used as a decorator.
+    """`functools.cached_property`, without the lock that makes it slow before Python 3.12."""
+
+    def __init__(self, function: Callable[[Any], T]) -> None:
+        self._function = function
+        self.__doc__ = function.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        value = vars(instance)[self._function.__name__] = self._function(instance)
+        return value
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own. memex makes few cycles, and looking for them costs a tenth."""
+    gc.set_threshold(100_000, 20, 20)

@@ -97,3 +97,13 @@ def test_a_dry_run_shows_the_diff_and_writes_nothing(wiki):
 
     assert "--- a/pages/ada-lovelace.md\n+++ /dev/null" in wiki.run("undo", "--dry-run").stdout
     assert wiki.files(skip=()) == before
+
+
+def test_a_filed_answer_is_passed_over_and_loses_only_its_links(wiki):
+    wiki.save(LOVELACE)
+    answer = wiki.memex.ask("Who wrote the first program for the Analytical Engine?").path
+
+    assert wiki.memex.undo().undone.operation == "save"
+
+    assert "wrote the first program" in wiki.read(answer)
+    assert wiki.findings() == []

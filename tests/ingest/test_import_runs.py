@@ -13,7 +13,7 @@ from memexes import COMMAND, Wiki, article, essay
 from webserver import Reply, WebServer
 
 from memex import Limits, Memex, MemexError
-from memex.ingest.bulk.workers import Workers
+from memex.workers import Workers
 
 PATIENCE = 60  # Only so that a broken test ends.
 

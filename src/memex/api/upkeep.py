@@ -12,8 +12,9 @@ from memex.api.base import Base, as_list, with_notices
 
 if TYPE_CHECKING:
     from memex.curate.workshop import Operation
+    from memex.model.findings import AuditResult
     from memex.model.install import InstallResult
-    from memex.model.results import AuditResult, Change, CurationResult, UndoResult
+    from memex.model.results import Change, CurationResult, UndoResult
 
 
 class Upkeep(Base):

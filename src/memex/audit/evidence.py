@@ -10,7 +10,7 @@ from memex.markup import frontmatter
 from memex.markup.evidence import Evidence
 from memex.markup.quotations import Quotation
 from memex.model.checks import finding
-from memex.model.results import Finding
+from memex.model.findings import Finding
 from memex.text import comparable, holds_words, one_line, shorten
 
 

@@ -11,17 +11,25 @@ from memex.markup.frontmatter import Frontmatter
 from memex.markup.links import all_links
 from memex.markup.pages import GAPS, KINDS, SOURCES, Page
 from memex.markup.raw import raw_sha256
-from memex.markup.refs import ANY_ANCHOR, REF, anchor, find_malformed, visible_text
+from memex.markup.refs import (
+    ANY_ANCHOR,
+    REF_TARGET,
+    anchor,
+    find_malformed,
+    link_name,
+    visible_text,
+)
 from memex.model import layout
-from memex.model.page import SLUG, PageKind
+from memex.model.page import PageKind, is_slug
 from memex.store import files
 from memex.text import one_line, shorten
 
 Fault = tuple[str, int, str, str]  # A code, a line, what is wrong and how to mend it.
 
+TO_ITSELF = "older-link"  # It is no page's target, and so is looked into.
+
 _CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
-_NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
-_STRAY_MARK = re.compile("ÿþ")  # UTF-16's, as Windows-1252 reads it.
+_NOT_TEXT = re.compile("[\x00\udc80-\udcff]|ÿþ")  # The last is a UTF-16 mark in mid-file.
 _OPEN_FENCE = re.compile(r"\ufeff?---[ \t]*\r?\n[\w-]+:")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -63,19 +71,19 @@ def page_facts(path: str, page: Page | None) -> PageFacts:
     kind = page.kind(path)
     faults = [*_syntax_faults(page), *_frontmatter_faults(page, path)]
     if not layout.is_page(path):
-        return PageFacts(kind, faults, _targets(page, path))
+        return PageFacts(kind.value, faults, _targets(page, path, kind))
     anchors = list(ANY_ANCHOR.finditer(page.live))
     is_anchored = len(anchors) == 1 and anchors[0][0] == anchor(kind, layout.stem(path))
     title_line = page.line(anchors[0].start() if is_anchored else page.h1.start if page.h1 else 0)
-    if not (is_anchored and re.fullmatch(SLUG, layout.stem(path))):
+    if not (is_anchored and is_slug(layout.stem(path))):
         faults.append(_anchor_fault(page, path, anchors, title_line))
     if kind is PageKind.CONCEPT and f"\n## {GAPS}\n" not in page.live and not page.heading(GAPS):
         faults.append(("MISSING_SECTION", title_line, "", ""))
     if "[!" in page.live:
         faults += _open_callouts(page)
-    targets, day = _targets(page, path), _DAY.match(page.front.text("date"))
+    targets, day = _targets(page, path, kind), _DAY.match(page.front.text("date"))
     return PageFacts(
-        kind=kind,
+        kind=kind.value,
         faults=faults,
         targets=targets,
         title_line=title_line,
@@ -103,17 +111,31 @@ def _unreadable(line: int, fault: str, remedy: str) -> PageFacts:
 
 def _junk_in(page: Page) -> int | None:
     text = page.text
-    if found := _NOT_TEXT.search(text) or _STRAY_MARK.search(text):
-        return text.count("\n", 0, found.start()) + 1
+    if "\x00" in text or "ÿþ" in text or (not text.isascii() and _has_stray_bytes(text)):
+        found = _NOT_TEXT.search(text)
+        return text.count("\n", 0, found.start() if found else 0) + 1
     # Any bytes at all after a UTF-16 mark read as some characters.
     return 1 if text[:1] == "\ufeff" and len(text) > 1 and not {" ", "\n"} & set(text) else None
 
 
-def _targets(page: Page, path: str) -> str:
-    live = page.live
+def _has_stray_bytes(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
+
+
+def _targets(page: Page, path: str, kind: PageKind) -> str:
+    live, own = page.live, link_name(layout.stem(path))
     if "[[" in live or "](" in live:
-        return " ".join({f"{link.kind or ''}:{link.slug}" for link in all_links(page, path)})
-    return " ".join({f"{kind}:{slug}" for kind, slug, _ in REF.findall(live)})
+        targets = {f"{link.kind or ''}:{link.slug}" for link in all_links(page, path)}
+    else:
+        targets = set(REF_TARGET.findall(live))
+    if layout.is_page(path) and not targets.isdisjoint((f"{kind}:{own}", f":{own}")):
+        # A link to itself saves no page from being an orphan.
+        targets = {TO_ITSELF if each == f":{own}" else each for each in targets} - {f"{kind}:{own}"}
+    return " ".join(targets)
 
 
 def _syntax_faults(page: Page) -> Iterator[Fault]:
@@ -142,7 +164,7 @@ def _frontmatter_faults(page: Page, path: str) -> Iterator[Fault]:
 
 
 def _anchor_fault(page: Page, path: str, anchors: list[re.Match[str]], title_line: int) -> Fault:
-    if not re.fullmatch(SLUG, layout.stem(path)):
+    if not is_slug(layout.stem(path)):
         return "BAD_ANCHOR", title_line, "This file's name is no slug, so no REF can name it.", ""
     wanted = anchor(page.kind(path), layout.stem(path))
     if not anchors:

@@ -16,8 +16,8 @@ from memex.markup.slugs import is_reserved, slugify
 from memex.markup.splice import add_section
 from memex.model import layout
 from memex.model.changeset import Edit
+from memex.model.findings import Finding, Severity
 from memex.model.page import PageInfo, PageKind
-from memex.model.results import Finding, Severity
 from memex.plan.entity_page import blank_page
 from memex.store.catalog import Catalog
 from memex.store.settings import read_settings

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from memex.model.checks import CHECKS, Check
-from memex.model.results import Finding, Severity
+from memex.model.findings import Finding, Severity
 from memex.text import printable
 
 _SCHEMA = (

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memex.audit.facts import PageFacts, RawFacts, page_facts, raw_facts
+from memex.audit.reading import read_page, read_pages
 from memex.markup.pages import Page
-from memex.markup.quotations import Quotation, find_quotations
+from memex.markup.quotations import Quotation
 from memex.markup.raw import raw_slug
 from memex.markup.refs import link_name
 from memex.model import layout
@@ -16,18 +17,21 @@ from memex.store.catalog import Catalog
 from memex.urls import canonical_url, is_web_url
 
 # Raise it whenever the facts, or how they are worked out, change.
-_MEMO = "audit 1"
+_MEMO = "audit 2"
 
 
 class Inventory:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.pages: dict[str, PageFacts] = {}
         self._raws: dict[str, RawFacts | None] = {}
         self._memo = catalog.memo(_MEMO)
         self._quotations: dict[str, list[Quotation]] = {}
-        for path in sorted(filter(layout.is_page, catalog.stamps)):
-            self.pages[path] = self._facts(path)
+        paths = sorted(filter(layout.is_page, catalog.stamps))
+        stored = self._memo.take(paths)
+        read = {}
+        for path, facts, quotations in read_pages(catalog, [p for p in paths if p not in stored]):
+            read[path], self._quotations[path] = facts, quotations
+        self.pages = {path: read.get(path) or PageFacts._make(stored.pop(path)) for path in paths}
         self.memories = {path: self._facts(path) for path in sorted(catalog.memory_stamps)}
         self.index = self._facts(layout.INDEX) if catalog.exists(layout.INDEX) else None
 
@@ -38,7 +42,7 @@ class Inventory:
     def quotations(self, path: str) -> list[Quotation]:
         if path in self._quotations:
             return self._quotations.pop(path)
-        return self._find_quotations(path, self.open(path), self.pages[path])
+        return read_page(path, self.catalog.read(path))[2]
 
     def keep(self, path: str, facts: PageFacts) -> None:
         self.pages[path] = facts
@@ -110,21 +114,6 @@ class Inventory:
     def _facts(self, path: str) -> PageFacts:
         if stored := self._memo.get(path):
             return PageFacts(*stored)
-        page = self.open(path)
-        facts = page_facts(path, page)
-        if not layout.is_page(path):
-            self._memo.put(path, facts)
-        else:
-            self._quotations[path] = self._find_quotations(path, page, facts)
+        facts = page_facts(path, self.open(path))
+        self._memo.put(path, facts)
         return facts
-
-    def _find_quotations(self, path: str, page: Page | None, facts: PageFacts) -> list[Quotation]:
-        """Those that cite a source, each with its slug."""
-        if page is None or not facts.is_readable:
-            return []
-        own = link_name(layout.stem(path)) if facts.kind == PageKind.SOURCE else None
-        return [
-            Quotation(words, source or own, start)
-            for words, source, start in find_quotations(page)
-            if source or own
-        ]

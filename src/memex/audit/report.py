@@ -7,8 +7,8 @@ from itertools import groupby
 from memex.markup.escape import escape
 from memex.markup.refs import visible_text
 from memex.model import layout
+from memex.model.findings import AuditResult, Finding, Severity
 from memex.model.page import PageKind
-from memex.model.results import AuditResult, Finding, Severity
 from memex.model.view import WikiView
 from memex.text import counted, split_lines
 from memex.wiki.draft import Draft

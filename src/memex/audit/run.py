@@ -14,7 +14,7 @@ from memex.markup.pages import Page
 from memex.model import layout
 from memex.model.changeset import Changeset
 from memex.model.checks import CHECKS, finding
-from memex.model.results import AuditResult, Finding, Severity
+from memex.model.findings import AuditResult, Finding, Severity
 from memex.store.catalog import Catalog
 from memex.store.settings import read_settings
 from memex.store.store import Store

@@ -13,7 +13,7 @@ from memex.markup.log import LoggedLines, logged_lines
 from memex.markup.raw import raw_slug
 from memex.model import layout
 from memex.model.checks import finding
-from memex.model.results import Finding
+from memex.model.findings import Finding
 from memex.store import files
 from memex.store.catalog import Catalog
 from memex.text import one_line, shorten

@@ -9,32 +9,36 @@ from memex.markup.pages import Page
 from memex.markup.refs import Link
 from memex.model import layout
 from memex.model.checks import finding
+from memex.model.findings import Finding
 from memex.model.page import PageKind
-from memex.model.results import Finding
 
-_ENTITIES = (PageKind.CONCEPT, PageKind.PERSON)
+_ENTITIES = (PageKind.CONCEPT.value, PageKind.PERSON.value)
+_ANSWER = PageKind.ANSWER.value
 
 
 def check_structure(inventory: Inventory) -> Iterator[Finding]:
     pages, by_slug = inventory.pages, inventory.paths_by_slug
     slugs = {path: slug for slug, paths in by_slug.items() for path in paths}
-    sound = {f"{facts.kind}:{slugs[path]}" for path, facts in pages.items()}
-    linked: set[str] = set()
-    for path, facts in (*pages.items(), *inventory.memories.items(), *_index_of(inventory)):
-        yield from (finding(code, path, line, *words) for code, line, *words in facts.faults)
-        targets = set(facts.targets.split())
-        if not targets <= sound:
+    everything = {**pages, **inventory.memories, **dict(_index_of(inventory))}
+    from_pages: set[str] = set()
+    for facts in pages.values():
+        from_pages.update(facts.targets.split())
+    from_others = (everything[path].targets.split() for path in everything.keys() - pages.keys())
+    unsound = from_pages.union(*from_others) - {
+        f"{f.kind}:{slugs[path]}" for path, f in pages.items()
+    }
+    for path, facts in everything.items():
+        for code, line, fault, remedy in facts.faults:
+            yield finding(code, path, line, fault, remedy)
+        if unsound and not unsound.isdisjoint(facts.targets.split()):
             yield from _check_links(inventory, path)
-        if path in pages:
-            own = slugs[path]
-            linked |= targets - {f"{facts.kind}:{own}", f":{own}"}
-    linked = {target.partition(":")[2] for target in linked}
+    linked = {target.partition(":")[2] for target in from_pages}
     index = inventory.index
     listed = {target.partition(":")[2] for target in index.targets.split()} if index else set()
     if index is None:
         yield finding("MISSING_INDEX", layout.INDEX, 1)
     for path, facts in pages.items():
-        if facts.kind == PageKind.ANSWER or not facts.is_readable:
+        if facts.kind == _ANSWER or not facts.is_readable:
             continue
         if slugs[path] not in linked:
             yield finding("ORPHAN", path, facts.title_line, "No other page links here.")

@@ -9,8 +9,8 @@ from memex.markup.evidence import Evidence
 from memex.markup.pages import Page
 from memex.model.checks import finding
 from memex.model.digest import Entity
+from memex.model.findings import Finding
 from memex.model.page import PageInfo
-from memex.model.results import Finding
 from memex.model.view import WikiView
 from memex.plan.identity import find_page
 from memex.plan.variants import find_variant

@@ -4,6 +4,7 @@ from importlib import import_module
 
 import click
 
+from memex.caching import collect_garbage_seldom
 from memex.cli.options import memex_option
 
 # Each command with its module, in the order of the help.
@@ -46,3 +47,4 @@ def main() -> None:
     Example:
       memex save https://example.org/tides
     """
+    collect_garbage_seldom()

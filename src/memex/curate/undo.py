@@ -6,11 +6,12 @@ from memex.errors import UndoError
 from memex.link.index import heading_for
 from memex.link.log import record
 from memex.markup.index import STUBS, Index, listed_slugs
-from memex.markup.links import all_links
+from memex.markup.links import all_links, unlinked
 from memex.markup.pages import Page
 from memex.markup.refs import link_name
 from memex.model import layout
 from memex.model.changeset import Changeset
+from memex.model.page import PageKind
 from memex.model.results import Change, LogEntry, UndoResult
 from memex.store.catalog import Catalog
 from memex.store.diffs import reverted
@@ -37,11 +38,11 @@ def undo(store: Store, change_id: int | None, date: str, *, dry_run: bool) -> Un
         draft = Draft(catalog)
         for file in reversed(target.files):
             _restore(draft, file, target, later)
+        warnings = _settle_links(catalog, draft, target, later)
         edits = [edit for edit in draft.edits() if edit.path != layout.INDEX]
         deleted = tuple(edit.path for edit in edits if edit.after is None)
         created = tuple(edit.path for edit in edits if edit.before is None)
         updated = tuple(edit.path for edit in edits if edit.path not in (*deleted, *created))
-        warnings = _links_left_dead(catalog, draft, target, later)
         record(
             draft,
             LogEntry(date, "undo", target.title),
@@ -122,16 +123,24 @@ def _restore_rows(draft: Draft, file: FileChange) -> bool:
     return True
 
 
-def _links_left_dead(
+def _settle_links(
     catalog: Catalog, draft: Draft, target: Record, later: Sequence[Record]
 ) -> tuple[str, ...]:
-    """A later change that the links depend on must go first. A person's earns only a warning."""
+    """A later change that the links depend on must go first. A person's earns only a warning.
+
+    An answer or a memory that cites what goes keeps its words, and loses the link.
+    """
     edits = {edit.path: edit for edit in draft.edits() if layout.is_page(edit.path)}
     deleted = (link_name(layout.stem(path)) for path, edit in edits.items() if edit.after is None)
     gone = {slug for slug in deleted if not page_by_slug(draft, slug)}
     warnings = []
     for path, page in catalog.linking_to(gone) if gone else ():
-        if path not in edits:
+        if path in edits:
+            continue
+        if not layout.is_page(path) or page.kind(path) is PageKind.ANSWER:
+            titles = {slug: found.title for slug in gone if (found := page_by_slug(catalog, slug))}
+            draft.write(path, unlinked(Page(draft.read(path) or ""), path, titles))
+        else:
             dead = sorted(gone.intersection(link.slug for link in all_links(page, path)))
             cause = f"{path} links to {', '.join(dead)}"
             if _last_to_touch(path, later):

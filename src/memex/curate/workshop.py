@@ -6,10 +6,10 @@ from dataclasses import replace
 from memex.errors import CurationError
 from memex.link.index import full_index, is_generated, update_index
 from memex.link.log import record
-from memex.markup.escape import escape, escape_display
+from memex.markup.escape import escape_display
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.index import STUBS, Index
-from memex.markup.links import is_label, relinked, words_of
+from memex.markup.links import is_label, relinked, unlinked, words_of
 from memex.markup.pages import Page
 from memex.markup.refs import Link, Ref, link_name, visible_text
 from memex.model import layout
@@ -84,7 +84,7 @@ class Workshop:
 
     def unlinked(self, path: str, gone: Mapping[str, PageInfo]) -> str:
         """A page's text with its links to these pages, given by slug, as words again."""
-        return _unlinked(self.page(path), path, gone)
+        return unlinked(self.page(path), path, _titles(gone))
 
     def drop_rows(self, page: PageInfo, *, only_generated: bool = False) -> None:
         slug = link_name(page.slug)
@@ -99,7 +99,7 @@ class Workshop:
         self._index = Index(_redirected(Page(str(self._index)), layout.INDEX, old, new))
 
     def unlink_index(self, gone: Mapping[str, PageInfo]) -> None:
-        self._index = Index(_unlinked(Page(str(self._index)), layout.INDEX, gone))
+        self._index = Index(unlinked(Page(str(self._index)), layout.INDEX, _titles(gone)))
 
     def closed(self, entry: LogEntry, details: str) -> tuple[Changeset | None, CurationResult]:
         draft = self.draft
@@ -140,6 +140,10 @@ def curate(store: Store, operation: Operation, date: str, *, dry_run: bool) -> C
     return store.change(plan, dry_run=dry_run)
 
 
+def _titles(pages: Mapping[str, PageInfo]) -> dict[str, str]:
+    return {slug: page.title for slug, page in pages.items()}
+
+
 def _redirected(page: Page, path: str, old: PageInfo, new: PageInfo) -> str:
     def choose(link: Link) -> Ref | None:
         if link.slug != link_name(old.slug):
@@ -148,14 +152,5 @@ def _redirected(page: Page, path: str, old: PageInfo, new: PageInfo) -> str:
         shows_title = visible_text(words) in (old.title, visible_text(escape_display(old.title)))
         is_retitled = shows_title and is_label(page, link)
         return Ref(new.kind, new.slug, escape_display(new.title) if is_retitled else words)
-
-    return relinked(page, path, choose)
-
-
-def _unlinked(page: Page, path: str, gone: Mapping[str, PageInfo]) -> str:
-    def choose(link: Link) -> str | None:
-        if link.slug not in gone:
-            return None
-        return words_of(page, link) or escape(gone[link.slug].title)
 
     return relinked(page, path, choose)

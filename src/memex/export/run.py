@@ -11,7 +11,7 @@ from memex.export.notes import Forge, note_files
 from memex.export.obsidian import Obsidian
 from memex.model import layout
 from memex.model.export import ExportFormat, ExportResult
-from memex.model.results import AuditResult
+from memex.model.findings import AuditResult
 from memex.store.catalog import Catalog
 from memex.store.store import Store
 from memex.text import one_line

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from memex.markup.pages import Page
 from memex.model import layout
-from memex.model.results import Finding
+from memex.model.findings import Finding
 from memex.render.addresses import HOME, SEARCH, address_of
 from memex.render.documents import memory_title, raw_title
 from memex.render.links import Trail

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memex.link.index import add_missing_rows, full_index, heading_for, is_generated
 from memex.markup.index import STUBS, Index, redated, row_date
-from memex.markup.links import relinked, words_of
+from memex.markup.links import unlinked
 from memex.markup.pages import Page
 from memex.model import layout
 from memex.model.page import PageInfo
@@ -34,12 +34,7 @@ def repair_index(
                 index.remove(slug, row)
                 index.drop_if_empty(STUBS)
     add_missing_rows(index, draft, [page for page in pages if page.slug not in listed], date)
-    mended = Page(str(index))
-    text_now = relinked(
-        mended,
-        layout.INDEX,
-        lambda link: (words_of(mended, link) or link.slug) if link.slug in dead else None,
-    )
+    text_now = unlinked(Page(str(index)), layout.INDEX, {slug: slug for slug in dead})
     if text_now != text:
         index = Index(text_now)
         index.set_date(date)

@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from urllib.parse import unquote
 
 from memex.markup.blocks import Span
 from memex.markup.claims import BARE_ROW, is_annotated
+from memex.markup.escape import escape
 from memex.markup.pages import Page
 from memex.markup.refs import REF, Link, Ref, link_name, visible_text
 from memex.markup.slugs import slugify
@@ -85,6 +86,15 @@ def relinked(page: Page, path: str, choose: Callable[[Link], Ref | str | None]) 
             pieces += page.text[done : link.start], written
             done = link.end
     return "".join(pieces) + page.text[done:]
+
+
+def unlinked(page: Page, path: str, titles: Mapping[str, str]) -> str:
+    """The text with its links to these slugs as words: those that they showed, or the title."""
+
+    def choose(link: Link) -> str | None:
+        return words_of(page, link) or escape(titles[link.slug]) if link.slug in titles else None
+
+    return relinked(page, path, choose)
 
 
 def without_rows(

@@ -34,10 +34,16 @@ def blank_out(text: str, spans: Iterable[Span]) -> str:
 def without_literals(markdown: str) -> str:
     """The text, offsets kept, with code and comments blanked out and LF line ends."""
     text = plain_line_ends(markdown)
-    if "~~~" in text or "    " in text or "\t" in text or _UNESCAPED_TICK.search(text):
+    if (
+        "~~~" in text
+        or "    " in text
+        or "\t" in text
+        or ("`" in text and _UNESCAPED_TICK.search(text))
+    ):
         blocks = block_spans(markdown)
         text = blank_out(text, blocks.code)
-        return blank_out(text, _inline_literals(text, blocks.inline))
+        has_more = "`" in text or "<!--" in text
+        return blank_out(text, _inline_literals(text, blocks.inline)) if has_more else text
     return blank_out(text, _inline_literals(text, [])) if "<!--" in text else text
 
 

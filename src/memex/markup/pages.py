@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from memex.caching import lazy
 from memex.markup.blocks import Span
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.literals import BLANK, blank_out, plain_line_ends, without_literals
@@ -65,7 +66,7 @@ class Page:
         """The same object for a text that was read just now, so that nothing is found twice."""
         return Page(text)
 
-    @cached_property
+    @lazy
     def folded(self) -> "Page":
         """The page with every long list of sources cut to its first and last rows, offsets kept.
 
@@ -82,17 +83,17 @@ class Page:
             done = end
         return Page("".join(pieces) + self.text[done:]) if pieces else self
 
-    @cached_property
+    @lazy
     def live(self) -> str:
         """The text with frontmatter, code and comments blanked out, and LF line ends."""
         head = plain_line_ends(self.text[: self.front.end])
         return blank_out(head, [Span(0, len(head))]) + without_literals(self.text[len(head) :])
 
-    @cached_property
+    @lazy
     def links(self) -> list[Link]:
         return find_links(self.live)
 
-    @cached_property
+    @lazy
     def headings(self) -> list[Heading]:
         if self.folded is not self:
             return self.folded.headings
@@ -130,7 +131,7 @@ class Page:
             start = below.end()
         return self._until_next_heading(start)
 
-    @cached_property
+    @lazy
     def end(self) -> int:
         """Where text can be appended: before a code fence or a comment that is never closed."""
         if BLANK not in self.live[-3:] and self.live.strip(" \n")[-1:] != BLANK:
@@ -166,7 +167,7 @@ class Page:
             return self.live.count("\n", 0, offset) + 1
         return bisect_right(self._line_starts, offset)
 
-    @cached_property
+    @lazy
     def _line_starts(self) -> list[int]:
         return [0, *(line_end.end() for line_end in re.finditer("\n", self.live))]
 

@@ -73,6 +73,8 @@ def read_blocks(markdown: str) -> list[Block]:
 
 def plain_text(inline_markdown: str) -> str:
     """One line of text without inline markup or escapes. A REF is text here."""
+    if not _INLINE_MARKUP.search(inline_markdown):
+        return _tidy(inline_markdown).strip()
     return _flatten(BlockKind.PARAGRAPH, inline_markdown, {}).text
 
 

@@ -28,6 +28,11 @@ _ENDS_LINE = re.compile(r"[*_.]*+(?:\[\^[^\]\s]+\]| \([^\n]*\))?[ \t\x00]*+(?:\n
 _GROUP = re.compile(
     r"^[-*+] [^\[\n\"]*+\[REF:mx-source:(?P<slug>[^\s|\]]++).*(?:\n(?=[ \t\n]).*)*+", re.MULTILINE
 )
+# Most are plain words and a REF, which need none of the rest.
+_USUAL = re.compile(
+    r'(?<![^ \n])"(?P<words>[A-Za-z0-9](?: ?[-A-Za-z0-9,.;:%$()?!/]++)*+)"'
+    r" — \[REF:mx-\w+:(?P<slug>[^\s|\\\]]++)"
+)
 _LONGEST_LEAD = 80
 
 
@@ -41,12 +46,19 @@ def find_quotations(page: Page) -> Iterator[Quotation]:
     page = page.folded
     live, position = page.live, page.front.end
     groups: list[re.Match[str]] | None = None
-    while opening := _OPENS.search(live, position):
-        start = opening.start()
+    marks = live.replace("“", '"') if "“" in live else live
+    while (start := marks.find('"', position)) >= 0:
+        position = start + 1
+        if usual := _USUAL.match(live, start):
+            yield Quotation(usual["words"], usual["slug"], start)
+            position = usual.end()
+            continue
+        if not _OPENS.match(live, start):
+            continue
         line_start = live.rfind("\n", max(start - _LONGEST_LEAD, 0), start) + 1
         lead = _LEAD.fullmatch(live, max(line_start, page.front.end), start)
         end = _end_of(live, start, fills_line=lead is not None)
-        position = end or start + 1
+        position = end or position
         if end is None:
             continue
         if citation := _CITATION.match(live, end):

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from memex.markup.escape import escape_display
 from memex.markup.passages import plain_text
 from memex.markup.slugs import slugify
-from memex.model.page import SLUG, PageInfo, PageKind
+from memex.model.page import SLUG, PageInfo, PageKind, is_slug
 
 _TARGET = rf"mx-(?P<kind>{'|'.join(PageKind)}):(?P<slug>{SLUG})"
 _DISPLAY = r"[^\[\]\r\n]*+(?:\[(?!REF:)[^\[\]\r\n]*+)*+"
 REF = re.compile(rf"\[REF:{_TARGET}(?: ?\\?\|(?P<display>{_DISPLAY}))?\]")
+REF_TARGET = re.compile(rf"\[REF:mx-((?:{'|'.join(PageKind)}):{SLUG})(?: ?\\?\|{_DISPLAY})?\]")
 ANCHOR = re.compile(rf"\[ANC:{_TARGET}\]")
 WIKILINK = re.compile(
     r"(?<![!\\A-Za-z0-9)])\[\[(?!REF:| -| \$| \")([^\[\]|#\n\x00]+)(?:[#|][^\[\]\n]*)?\]\](?!\()"
 )
 _FORMULA = re.compile(r"\$\$[^$]++\$\$|\$(?![\s\d])[^$\n]++(?<!\s)\$(?!\d)")
-_SLUG = re.compile(SLUG)
 _KINDS = {kind.value: kind for kind in PageKind}
 ANY_ANCHOR = re.compile(r"\[ANC:[^\[\]\n]*\]")
 _MALFORMED = re.compile(rf"\[(?!{REF.pattern[2:]})(?:REF:|(?<!\\\[) ?(?i:ref) ?:? ?mx-)")
@@ -57,7 +57,7 @@ def anchor(kind: PageKind, slug: str) -> str:
 
 def link_name(name: str) -> str:
     """The slug by which a file's stem and a wikilink to it find each other."""
-    return name if _SLUG.fullmatch(name) else slugify(name)
+    return name if is_slug(name) else slugify(name)
 
 
 def find_links(text: str) -> list[Link]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memex.model.results import Finding, Severity
+from memex.model.findings import Finding, Severity
 
 
 class Check(NamedTuple):

@@ -12,6 +12,13 @@ MERGED = "merged"  # The key that lists the titles of pages merged into this one
 ENTITY_KEYS = ("date", "type", "status", "tags", "aliases", MERGED)
 
 
+_SLUG = re.compile(SLUG)
+
+
+def is_slug(name: str) -> bool:
+    return _SLUG.fullmatch(name) is not None
+
+
 class PageKind(StrEnum):
     CONCEPT = "concept"
     PERSON = "person"
@@ -41,4 +48,4 @@ class PageInfo:
     @property
     def is_linkable(self) -> bool:
         """A hand-kept file may have a name that no REF can spell."""
-        return re.fullmatch(SLUG, self.slug) is not None
+        return is_slug(self.slug)

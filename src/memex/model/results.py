@@ -15,12 +15,6 @@ class SaveStatus(StrEnum):
     FAILED = "failed"
 
 
-class Severity(StrEnum):
-    ERROR = "error"
-    WARNING = "warning"
-    SUGGESTION = "suggestion"
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class InitResult:
     root: str
@@ -46,6 +40,7 @@ class SaveResult:
     contradictions: tuple[Contradiction, ...] = ()
     written_by: str | None = None
     dropped: int = 0
+    redacted: int = 0
     tokens: Tokens | None = None
     warnings: tuple[str, ...] = ()
     error: str | None = None
@@ -101,26 +96,6 @@ class Brief:
     instructions: str
     schema: Mapping[str, Any]
     warnings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Finding:
-    code: str
-    severity: Severity
-    path: str
-    line: int
-    message: str
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class AuditResult:
-    passed: bool
-    findings: tuple[Finding, ...]
-    fixed: tuple[Finding, ...] = ()
-    pages: int
-    report: str | None = None  # Its path.
-    warnings: tuple[str, ...] = ()
-    diff: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -14,8 +14,8 @@ from markupsafe import Markup
 from memex.markup.pages import Page
 from memex.model import layout
 from memex.model.checks import CHECKS
+from memex.model.findings import Finding, Severity
 from memex.model.page import PageInfo, PageKind
-from memex.model.results import Finding, Severity
 from memex.model.search import SearchResult
 from memex.render import documents, graph, listings
 from memex.render.addresses import HOME, SEARCH, address_of, passage_id, sheet_address

@@ -80,6 +80,10 @@ class Catalog:
         stamps.pop(layout.INDEX, None)
         return passages.PassageIndex(self._database, self.root, self, stamps)
 
+    @property
+    def has_staged(self) -> bool:
+        return bool(self._staged)
+
     def memo(self, topic: str) -> Memo:
         return Memo(self._database, topic, self.stamps | self.memory_stamps)
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from memex.store.scan import UNSETTLED
@@ -10,6 +10,7 @@ from memex.store.scan import UNSETTLED
 SCHEMA = """CREATE TABLE memos (
     topic TEXT, path TEXT, stamp TEXT, value TEXT, PRIMARY KEY (topic, path)
 ) WITHOUT ROWID"""
+_ENCODE = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 class Memo:
@@ -32,6 +33,12 @@ class Memo:
         stored = self._stored.pop(path, None)
         return None if stored is None else json.loads(stored)
 
+    def take(self, paths: Iterable[str]) -> dict[str, list[Any]]:
+        """The same for many, in one go."""
+        known = [path for path in paths if path in self._stored]
+        values = json.loads(f"[{','.join([self._stored.pop(path) for path in known])}]")
+        return dict(zip(known, values, strict=True))
+
     def put(self, path: str, value: Sequence[Any]) -> None:
         if self._stamps.get(path, UNSETTLED) != UNSETTLED:
             self._new[path] = value
@@ -39,7 +46,7 @@ class Memo:
     def save(self) -> None:
         self._database.executemany("DELETE FROM memos WHERE topic = ? AND path = ?", self._outdated)
         rows = (
-            (self._topic, path, self._stamps[path], json.dumps(value))
+            (self._topic, path, self._stamps[path], _ENCODE(value))
             for path, value in sorted(self._new.items())
         )
         self._database.executemany("INSERT OR REPLACE INTO memos VALUES (?, ?, ?, ?)", rows)

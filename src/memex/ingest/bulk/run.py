@@ -21,7 +21,6 @@ from memex.ingest.bulk.failures import render_failed_list
 from memex.ingest.bulk.items import Item, ListArgument, distinct_items, read_lists
 from memex.ingest.bulk.pipeline import Pipeline
 from memex.ingest.bulk.tally import Tally
-from memex.ingest.bulk.workers import Workers, usable_cores
 from memex.ingest.prior import by_address
 from memex.ingest.writers import Writer
 from memex.limits import MEGABYTE, Limits
@@ -30,6 +29,7 @@ from memex.model.results import ImportResult, SaveResult, SaveStatus
 from memex.model.view import WikiView
 from memex.store.store import Store
 from memex.text import shorten
+from memex.workers import Workers, usable_cores
 
 if TYPE_CHECKING:
     import httpx

@@ -12,7 +12,8 @@ from pydantic import Field, WithJsonSchema
 from memex.api import Memex
 from memex.extract.digest_format import SCHEMA
 from memex.model.answer import AskResult
-from memex.model.results import AuditResult, Brief, SaveResult, Severity, StatusResult
+from memex.model.findings import AuditResult, Severity
+from memex.model.results import Brief, SaveResult, StatusResult
 from memex.model.search import TYPES, SearchResult
 from memex.model.shown import ShownPage
 from memex.server.mcp.folders import AllowedFolders

@@ -15,6 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from memex.caching import collect_garbage_seldom
 from memex.errors import SourceError, WorkerError
 
 T = TypeVar("T")
@@ -100,6 +101,7 @@ class Workers(ThreadPoolExecutor):
 def serve() -> None:
     """A worker's life: it ends when its parent closes the pipe, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_seldom()
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # A library's stray output would garble them.
     with suppress(EOFError, OSError, pickle.UnpicklingError):

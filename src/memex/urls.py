@@ -27,6 +27,11 @@ _SECRET_PARAMETER = re.compile(
 )
 # These may as well select content, so they count only with a value that a machine made up.
 _DOUBTFUL_PARAMETERS = ("token", "key", "auth", "sessionid")
+# What goes with a signature, and changes each time that the address is signed.
+_SIGNING = re.compile(
+    r"(?:x-amz-[\w-]+|x-goog-[\w-]+|expires|policy|key-pair-id|googleaccessid|s[eprtv]|spr)=",
+    re.IGNORECASE,
+)
 _ARXIV_HOSTS = ("arxiv.org", "export.arxiv.org", "browse.arxiv.org")
 _ARXIV_PATH = re.compile(
     r"/(?:abs|pdf|html)/(?:(?P<archive>[a-z-]+)(?:\.[A-Z]{2})?/(?=\d{7}))?"
@@ -38,6 +43,8 @@ _REDDIT_PATH = re.compile(
 )
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+_SIGN_IN = re.compile(r"^(https?://)[^/?#]*@", re.IGNORECASE)
+_PARAMETERS = re.compile(r"([?#])([^?#]*)")
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
 _NEVER_IN_A_URL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -79,7 +86,7 @@ def shareable_url(url: str) -> str:
     """The address as it was given, less credentials, trackers and fragment. It still works."""
     parts = _split(url)
     if parts is None:
-        return url
+        return without_credentials(url)
     netloc = parts.netloc.rpartition("@")[2]
     query = "&".join(_content_parameters(url, parts))
     return urlunsplit((parts.scheme, netloc, parts.path, query, _route(parts)))
@@ -89,12 +96,32 @@ def is_secret_parameter(name: str, value: str) -> bool:
     name = re.sub(r"[^a-z]", "", unquote(name[-80:]).lower())
     if name in _DOUBTFUL_PARAMETERS:
         is_mixed = not (value.isdigit() or re.fullmatch(r"[A-Z]?[a-z_.+-]*", value))
-        return len(value) >= 20 or (len(value) >= (16 if name == "key" else 6) and is_mixed)
+        if name == "key":
+            return len(value) >= 16 and is_mixed
+        return len(value) >= (6 if is_mixed else 16)
     return bool(value and _SECRET_PARAMETER.fullmatch(name))
 
 
 def without_credentials(url: str) -> str:
-    return re.sub(r"^(https?://)[^/?#]*@", r"\1", url, flags=re.IGNORECASE)
+    """The address as it was written, valid or not, less credentials."""
+    url = _SIGN_IN.sub(r"\1", url)
+    secrets = set(secret_parameters(url))
+
+    def kept(group: re.Match[str]) -> str:
+        others = [each for each in group[2].split("&") if each not in secrets]
+        return group[1] + "&".join(others) if others else ""
+
+    return _PARAMETERS.sub(kept, url)
+
+
+def secret_parameters(url: str) -> list[str]:
+    """Each as `name=value`."""
+    parameters = (each for _, group in _PARAMETERS.findall(url) for each in group.split("&"))
+    return [each for each in parameters if is_secret_parameter(*each.partition("=")[::2])]
+
+
+def count_credentials(url: str) -> int:
+    return bool(_SIGN_IN.match(url)) + len(secret_parameters(url))
 
 
 def canonical_url(url: str) -> str:
@@ -149,7 +176,10 @@ def _content_parameters(url: str, parts: SplitResult) -> list[str]:
         *(names for site, names in _SITE_TRACKERS.items() if is_on_site(url, site))
     )
     kept = []
-    for parameter in filter(None, parts.query.split("&")):
+    is_signed = any("sig" in each.partition("=")[0].lower() for each in secret_parameters(url))
+    for parameter in filter(None, without_credentials(f"?{parts.query}")[1:].split("&")):
+        if is_signed and _SIGNING.match(parameter):
+            continue
         name = unquote(parameter.partition("=")[0]).lower()
         if name not in trackers and not name.startswith(_TRACKER_PREFIXES):
             kept.append(parameter)
@@ -159,7 +189,7 @@ def _content_parameters(url: str, parts: SplitResult) -> list[str]:
 def _route(parts: SplitResult) -> str:
     """The fragment, where a script uses it to choose the page."""
     is_route = parts.fragment.startswith(("!", "/")) and parts.fragment.strip("!/")
-    return parts.fragment if is_route else ""
+    return without_credentials(parts.fragment) if is_route else ""
 
 
 def _evenly_escaped(text: str) -> str:

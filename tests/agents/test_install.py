@@ -26,19 +26,20 @@ def install(wiki, project):
     return lambda *arguments: wiki.json("agent", "install", "--project", project.root, *arguments)
 
 
-def hooks(project):
-    groups = json.loads(project.read(".claude/settings.json"))["hooks"]["SessionStart"]
+def hooks(project, event="SessionStart"):
+    groups = json.loads(project.read(".claude/settings.json"))["hooks"][event]
     return [hook["command"] for group in groups for hook in group["hooks"]]
 
 
 def shell(command):
-    return subprocess.run(command, shell=True, capture_output=True, text=True)
+    payload = '{"hook_event_name": "SessionStart"}'
+    return subprocess.run(command, input=payload, shell=True, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])
 def test_a_dry_run_and_a_second_run_change_nothing(install, project, agent):
     planned = install(agent, "--dry-run")
-    assert (os.listdir(project.root), len(planned["created"])) == ([], 5)
+    assert (os.listdir(project.root), len(planned["created"])) == ([], 6)
     assert "+name: memex-ask" in planned["diff"]
     assert sorted(install(agent)["created"]) == sorted(project.files())
     before, again = project.files(), install(agent)
@@ -51,6 +52,32 @@ def test_the_hook_prints_the_status_and_never_fails(install, wiki, project):
     assert shell(hook).returncode == 0
     wiki.save(TIDES)
     assert f"Memex at {wiki.root}" in shell(hook).stdout
+
+
+def test_the_status_hook_is_replaced_and_added_flags_are_kept(install, project):
+    def ours(arguments):
+        command = f"/old/memex --memex /old {arguments} || true # memex agent install"
+        return [{"hooks": [{"type": "command", "command": command}]}]
+
+    old = {"SessionStart": ours("status"), "PreCompact": ours("hook --local --model ollama:q")}
+    (project.root / ".claude").mkdir()
+    (project.root / ".claude/settings.json").write_text(json.dumps({"hooks": old}))
+    install()
+
+    [start], [compact], [end] = (hooks(project, event) for event in (*old, "SessionEnd"))
+    assert start == end == compact.replace(" --local --model ollama:q", "") != compact
+    assert start.endswith(" hook || true # memex agent install")
+    assert install()["updated"] == []
+
+
+def test_the_memory_skill_drops_nothing_into_a_project_that_is_no_memex(project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    cli("agent", "install")
+    before, skill = project.files(), project.read(".claude/skills/memex-memory/SKILL.md")
+    command = next(line for line in skill.splitlines() if " remember KEY" in line)
+
+    assert json.loads(shell(command).stdout)["scope"] == "global"
+    assert project.files() == before
 
 
 def test_a_skills_command_runs_as_written(install, wiki, project):
@@ -147,7 +174,7 @@ def test_another_memex_replaces_ours_and_keeps_the_users_edits(install, project,
     project.edit(".mcp.json", '"mcp"', '"mcp", "--allow-private"')
     edited, other = project.read(SKILL), tmp_path / "other"
     result = Wiki(other).json("agent", "install", "--project", project.root)
-    assert (project.read(SKILL), len(result["updated"])) == (edited, 4)
+    assert (project.read(SKILL), len(result["updated"])) == (edited, 5)
     assert SKILL in result["warnings"][-1]
     arguments = json.loads(project.read(".mcp.json"))["mcpServers"]["memex"]["args"]
     assert arguments[-3:] == [str(other), "mcp", "--allow-private"]

@@ -79,9 +79,11 @@ def test_a_whole_session_over_stdio(wiki, work, server):
                 "save": ["source"],
                 "audit": None,
                 "status": None,
+                "remember": ["value"],
+                "recall": ["query"],
             }
             writers = {name for name, tool in tools.items() if not tool.annotations.read_only_hint}
-            assert writers == {"ask", "save"}
+            assert writers == {"ask", "save", "remember"}
             assert all(tool.output_schema for tool in tools.values())
             assert "The first `save` creates one" in await use("status")
             assert "--allow-private" in await use("save", source=url)

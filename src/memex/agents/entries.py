@@ -13,6 +13,9 @@ from memex.model.assets import read_asset
 from memex.store.project import unreadable
 
 _SERVER = "memex"
+# Whatever goes wrong, the chat goes on. The comment lets a later install find this hook.
+_HOOK_ENDING = " || true # memex agent install"
+_HOOK_FLAGS = re.compile(r" hook((?: --(?!memex)\S+(?: [^-\s]\S*)?)*)\Z")
 
 
 def add_server(settings: Settings, key: str, command: Sequence[str]) -> bool:
@@ -47,14 +50,14 @@ def add_hook(settings: Settings, hook: Hook, command: Sequence[str]) -> None:
     groups = settings.table("hooks").setdefault(hook.event, [])
     if not isinstance(groups, list):
         raise unreadable(settings.name, f"`hooks.{hook.event}` is not a list")
-    # Whatever goes wrong, the chat goes on. The comment lets a later install find this hook.
-    ending = f" {hook.arguments} || true # memex agent install"
-    line = shlex.join(command) + ending
+    start = shlex.join([*command, "hook"])
     lists = (group.get("hooks") for group in groups if isinstance(group, dict))
     for entry in (entry for each in lists if isinstance(each, list) for entry in each):
-        if isinstance(entry, dict) and str(entry.get("command")).endswith(ending):
-            entry["command"] = line
+        if isinstance(entry, dict) and str(entry.get("command")).endswith(_HOOK_ENDING):
+            added = _HOOK_FLAGS.search(entry["command"].removesuffix(_HOOK_ENDING))
+            entry["command"] = start + (added[1] if added else "") + _HOOK_ENDING
             return
+    line = start + _HOOK_ENDING
     groups.append({"hooks": [{"type": "command", "command": line, "timeout": hook.timeout}]})
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from memex.agents import entries
 from memex.agents.settings import Settings
-from memex.agents.tables import AGENTS, HOOKS, SKILLS, Agent
+from memex.agents.tables import AGENTS, HOOKS, MEMORY_SKILL, SKILLS, Agent
 from memex.errors import SettingsError
 from memex.model import layout
 from memex.model.changeset import Changeset, Edit
@@ -48,7 +48,10 @@ def _plan(
 ) -> Iterator[Edit]:
     for skill in SKILLS:
         path = f"{agent.skills}/{skill}/SKILL.md"
-        before, after = project.read(path), entries.skill_text(skill, command)
+        # Named outright, a project that is no memex would be made one by the first memory.
+        is_found = skill == MEMORY_SKILL and Path(command[-1]).resolve() == project.folder.resolve()
+        before = project.read(path)
+        after = entries.skill_text(skill, command[:-2] if is_found else command)
         if before is not None and not entries.is_unedited(before):
             warnings.append(f"{path} has been edited, so it was kept. Delete it to get ours.")
         elif (before or "").replace("\r\n", "\n") != after:

@@ -15,7 +15,6 @@ class Agent:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Hook:
     event: str
-    arguments: str
     timeout: int  # Seconds.
 
 
@@ -35,5 +34,10 @@ AGENTS = {
         hooks=".codex/hooks.json",
     ),
 }
-SKILLS = ("memex-save", "memex-ask", "memex-audit")
-HOOKS = (Hook(event="SessionStart", arguments="status", timeout=15),)
+MEMORY_SKILL = "memex-memory"
+SKILLS = ("memex-save", "memex-ask", "memex-audit", MEMORY_SKILL)
+HOOKS = (
+    Hook(event="SessionStart", timeout=15),
+    Hook(event="PreCompact", timeout=60),
+    Hook(event="SessionEnd", timeout=60),  # The most that Claude Code allows; its default is 1.5.
+)

@@ -3,6 +3,7 @@
 from memex.cli import output
 from memex.model.digest import LOCAL
 from memex.model.results import SaveResult
+from memex.text import counted
 
 
 def print_report(result: SaveResult, headline: str) -> None:
@@ -18,6 +19,8 @@ def print_report(result: SaveResult, headline: str) -> None:
     output.print_field("Domains", [", ".join(result.domains) or "none"])
     output.print_field("Backlinks", [f"{result.backlinks} added"])
     output.print_field("Contradictions", contradictions or ["none"])
+    if result.redacted:
+        output.print_field("Redacted", [counted(result.redacted, "secret")])
     if result.written_by and result.written_by != LOCAL:
         output.print_field("Written by", [result.written_by])
     if tokens := result.tokens:

@@ -9,6 +9,7 @@ from memex.fetch.classify import classify
 from memex.fetch.document import Document
 from memex.fetch.formats import Content, read_content, read_text
 from memex.fetch.request import FileRequest, TextRequest, UrlRequest
+from memex.fetch.secrets import PRIVATE_TYPES, without_echoes, without_secrets
 from memex.fetch.sites.signs import is_page, is_reddit_data
 from memex.fetch.sizes import length_warnings
 from memex.fetch.titles import tidy_title, title_of_url
@@ -42,14 +43,15 @@ def convert(fetched: Fetched, labels: Labels, limits: Limits) -> Source:
     document = _read_site(fetched, limits) or read_content(content, limits)
     title = tidy_title(labels.title) or document.title or labels.listed_as
     if isinstance(request, FileRequest):
-        return _source(
+        source = _source(
             document,
             title=title or request.path.stem,
             origin=re.sub(r"[\t\n\u2028\u2029]", " ", printable(request.given)),
             type=labels.type or document.type or classify(document),
         )
+        return without_secrets(source) if source.type in PRIVATE_TYPES else source
     typed, origin = shareable_url(request.url), fetched.origin or content.url or request.url
-    return _source(
+    source = _source(
         document,
         title=title or title_of_url(origin),
         origin=origin,
@@ -57,6 +59,7 @@ def convert(fetched: Fetched, labels: Labels, limits: Limits) -> Source:
         site=host_of(origin),
         other_urls=[typed] if canonical_url(typed) != canonical_url(origin) else [],
     )
+    return without_echoes(source, request.url)
 
 
 def convert_text(request: TextRequest, labels: Labels, limits: Limits) -> Source:
@@ -72,7 +75,7 @@ def convert_text(request: TextRequest, labels: Labels, limits: Limits) -> Source
             "The text has no heading or sentence to take a title from.", "Name it with --title."
         )
     kind = labels.type or classify(document, pasted=True)
-    return _source(document, title=title, origin=MANUAL, type=kind)
+    return without_secrets(_source(document, title=title, origin=MANUAL, type=kind))
 
 
 def _read_site(fetched: Fetched, limits: Limits) -> Document | None:

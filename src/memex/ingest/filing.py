@@ -80,6 +80,7 @@ def file_pages(
         contradictions=tuple(planned.contradictions),
         written_by=filing.digest.written_by,
         dropped=filing.digest.dropped,
+        redacted=source.redacted,
         tokens=filing.digest.tokens,
         warnings=tuple(_warnings(filing, draft)),
     )

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from memex.extract.local import LocalExtractor
 from memex.fetch.reader import SourceReader
-from memex.fetch.request import FileRequest, Request, UrlRequest
+from memex.fetch.request import FileRequest, Request, TextRequest, UrlRequest
+from memex.fetch.secrets import PRIVATE_TYPES, without_secrets
 from memex.fetch.titles import tidy_title, title_of_text
 from memex.ingest.brief import brief_key
 from memex.ingest.filing import file_source
@@ -88,12 +89,16 @@ def save(store: Store, reader: SourceReader, request: Request, options: SaveOpti
 def _read(store: Store, reader: SourceReader, request: Request, options: SaveOptions) -> Source:
     """A digest is checked against the very text that `brief` showed its writer."""
     shown = store.briefs.recall(brief_key(request)) if options.writer.digest else None
-    shown = shown or _own_raw_file(store, request)
-    if shown is None:
+    held = shown or _own_raw_file(store, request)
+    if held is None:
         return reader.read(request, title=options.title, type=options.type)
-    return replace(
-        shown, title=tidy_title(options.title) or shown.title, type=options.type or shown.type
+    source = replace(
+        held, title=tidy_title(options.title) or held.title, type=options.type or held.type
     )
+    is_private = isinstance(request, TextRequest) or (
+        isinstance(request, FileRequest) and source.type in PRIVATE_TYPES
+    )
+    return without_secrets(source) if shown and is_private else source
 
 
 def _own_raw_file(store: Store, request: Request) -> Source | None:

@@ -38,6 +38,7 @@ class Source:
     other_urls: tuple[str, ...] = ()  # Those that redirected to `origin`.
     attachment: Attachment | None = None
     warnings: tuple[str, ...] = ()
+    redacted: int = 0  # How many secrets were taken out of it or its address.
 
 
 def text_identity(text: str) -> str:

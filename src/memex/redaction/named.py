@@ -26,7 +26,7 @@ _QUOTED = re.compile(
     r"""\\"([^"\\\n]{1,4000})\\"|[rbf]?"((?:[^"\\\n]|\\.){1,4000}+)"|[rbf]?'([^'\n]{1,4000})'"""
     r"|`([^`\n]{1,4000})`|[「『“‘]([^「」『』“”‘’\n]{1,200})[」』”’]|\*\*([^*\s]{1,200})\*\*"
 )
-_BARE = re.compile(r"""["']?((?:(?!\\[nr"]|</|[;&,]\w+(?: \w+)?=|["'`][,;)}\]\s])[!-~])+)""")
+_BARE = re.compile(r"""["']?((?:(?!\\[nr"]|</|\)\]|[;&,]\w+(?: \w+)?=|["'`][,;)}>\]\s])[!-~])+)""")
 _LINE_END = re.compile(r"[ \t]*(?:\Z|[\r\n#]|\\n)")
 _SENTENCE_END = re.compile(r"[.!]?(?:\Z|\s*\n)|[.,;] |です|だ|。|，")
 _SECRET_KEY = re.compile(
@@ -124,7 +124,7 @@ def _value_at(text: str, start: int) -> tuple[Span, bool] | None:
 
 def _is_secret(text: str, name: re.Match[str], span: Span, quoted: bool) -> bool:
     value, noun = text[slice(*span)], name["noun"]
-    if "<<REDACTED>>" in value or values.is_stand_in(value[:500]):
+    if "<<REDACTED>>" in value or values.is_stand_in(value):
         return False
     before = name.string[max(0, name.start() - 40) : name.start()]
     qualifier = before[len(before.rstrip("abcdefghijklmnopqrstuvwxyz0123456789_.-")) :]
@@ -134,7 +134,7 @@ def _is_secret(text: str, name: re.Match[str], span: Span, quoted: bool) -> bool
     is_whole_word = noun in ("password", "passwd", "passphrase", "passcode")
     if not is_whole_word and _NOT_SECRET.search(before):
         return False
-    if not (quoted or (is_variable and name["sign"] == "=")) and values.is_code(value[:500]):
+    if not (quoted or (is_variable and name["sign"] == "=")) and values.is_code(value):
         return False
     if is_whole_word or (noun[0] == "p" and qualifier.endswith(("_", ".", "--"))):
         if name["said"] or (name["space"] and not is_flag):
@@ -145,9 +145,14 @@ def _is_secret(text: str, name: re.Match[str], span: Span, quoted: bool) -> bool
             return False
         if quoted:  # But not the wording of a form or of an error.
             return not (value[0].isupper() and " " in value) and value.isascii()
+        if values.is_name(value) and not is_flag:
+            is_entry = ":" in name[0] and _LINE_END.match(text, span[1])
+            return bool(is_entry) and "pass" not in value.lower()
         is_setting = is_flag or name["sign"] == "=" or name["tag"]
         if name["space"] and values.is_words(value):
-            return value not in ("flag", "option", "to", "is", "and", "or", "on", "with", "for")
+            return len(value) > 4 and not value.startswith(
+                ("flag", "option", "argument", "instead")
+            )
         return len(value) >= 3 and bool(
             not values.is_words(value) or is_setting or _LINE_END.match(text, span[1])
         )
@@ -172,7 +177,7 @@ def _is_said_password(text: str, name: re.Match[str], span: Span, quoted: bool, 
         return values.looks_generated(value, 6) or (
             quoted and name["noun"].upper() in text[name.start() : name.end()]
         )
-    if quoted or not values.is_words(value.rstrip("!?*_")):
+    if quoted or not (values.is_words(value.rstrip("!?*_")) or values.is_name(value)):
         return True
     is_last = bool(_SENTENCE_END.match(text, span[1])) and name["said"] != " to "
     return mine and is_last and not _STATE.fullmatch(value.rstrip("!?"))
@@ -185,16 +190,16 @@ def _in_cjk(text: str) -> Iterator[Span]:
                 continue
             span, quoted = read
             value = text[slice(*span)]
-            if "<<" in value or values.is_stand_in(value[:500]) or values.is_description(value):
+            if "<<" in value or values.is_stand_in(value) or values.is_description(value):
                 continue
             if noun in _CJK_KEYS:
-                is_secret = values.looks_generated(value, 16) and not values.is_code(value[:500])
+                is_secret = values.looks_generated(value, 16) and not values.is_code(value)
             elif values.is_words(value):
                 is_linked = found[0] != noun and not found[0].rstrip().endswith(("を", "、", "，"))
                 is_secret = is_linked and bool(quoted or _SENTENCE_END.match(text, span[1]))
             else:
                 is_secret = len(value) >= 4 and not re.fullmatch(r"\d\d?[-~]\d\d", value)
-            if is_secret and (quoted or not values.is_code(value[:500])):
+            if is_secret and (quoted or not values.is_code(value)):
                 yield span
 
 
@@ -203,8 +208,8 @@ def _in_headers(text: str, lower: str) -> Iterator[Span]:
         for found in header.finditer(lower):
             value = text[slice(*found.span(1))]
             is_basic = "basic " in found[0] and not values.is_words(value)
-            if not values.is_placeholder(value[:500]) and (
-                is_basic or (values.looks_generated(value) and not values.is_code(value[:500]))
+            if not values.is_placeholder(value) and (
+                is_basic or (values.looks_generated(value) and not values.is_code(value))
             ):
                 yield found.span(1)
     for found in _COOKIE.finditer(lower):

@@ -4,6 +4,7 @@ import re
 
 Span = tuple[int, int]
 
+_LONGEST = 500  # Enough to judge by, and it bounds what a pattern can cost.
 _PLACEHOLDER = re.compile(
     r"""<<REDACTED>>|\$[{(]|\{\{|\#\{|%\(|(?:
       \$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+) | %\w+%? | <[^<>]*> | \{[\w.\[\]'"]*\}
@@ -21,6 +22,7 @@ _PLACE = re.compile(
 )
 _CODE = re.compile(
     r"[A-Za-z_][\w.:]*(?:[(\[<](?:['\"]|[A-Za-z_.$*,(\[]*\Z|.*[)\]>][.\w]*\Z))|[(\[{]|[&*!:@][a-z_]+\Z"
+    r"|[A-Za-z_][A-Za-z_.]+\([\w.]*[=(\"']|[\w.]+(?:Key|Token|Auth|Types?|Str)\Z"
     r"|[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?\Z|(?:self|this|process|os|args|config)\.[\w.]+\Z"
 )
 _NAME = re.compile(r"_*[a-z]+(?:_[a-z]+|[A-Z][a-z]{2,})+|(?:[A-Z][a-z]{2,}){2,}")
@@ -39,15 +41,20 @@ _DESCRIPTIONS = frozenset(
 
 def is_stand_in(value: str) -> bool:
     """A placeholder, or where the secret is kept."""
-    return bool(_PLACEHOLDER.match(value) or _PLACE.match(value))
+    return is_placeholder(value) or bool(_PLACE.match(value[:_LONGEST]))
 
 
 def is_placeholder(value: str) -> bool:
-    return bool(_PLACEHOLDER.match(value))
+    return bool(_PLACEHOLDER.match(value[:_LONGEST]))
 
 
 def is_code(value: str) -> bool:
-    return bool(_CODE.match(value) or _NAME.fullmatch(value))
+    return bool(_CODE.match(value[:_LONGEST]))
+
+
+def is_name(value: str) -> bool:
+    """Such as a variable has. A password may be made the same way."""
+    return bool(_NAME.fullmatch(value))
 
 
 def is_description(value: str) -> bool:
@@ -67,4 +74,4 @@ def looks_generated(value: str, shortest: int = 8) -> bool:
         return len(value) >= 16
     if any(map(str.isdigit, value)):
         return any(map(str.isalpha, value))
-    return len(value) >= 16 and not (_NAME.fullmatch(value) or "-" in value or "_" in value)
+    return len(value) >= 16 and not (is_name(value) or any(mark in value for mark in "-_."))

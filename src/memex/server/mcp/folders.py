@@ -30,8 +30,18 @@ class AllowedFolders:
         else:
             if not isinstance(request, FileRequest) or self._holds(request.path):
                 return
+        raise self._refusal(source)
+
+    def file(self, name: str) -> Path:
+        """For an argument that can only be a path."""
+        path = name if "\0" in name else os.path.expanduser(name)
+        if not self._holds(path):
+            raise self._refusal(name)
+        return Path(path)
+
+    def _refusal(self, source: str) -> SourceError:
         allowed = ", ".join(map(str, self._folders)) or "none"
-        raise SourceError(
+        return SourceError(
             f"{shorten(one_line(source), 300)} is outside the allowed folders ({allowed}).",
             "If it is wanted, the user can add its folder with `memex mcp --allow-folder DIR`.",
         )

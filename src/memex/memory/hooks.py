@@ -1,0 +1,106 @@
+"""What an agent's hooks do: tell it the memories as a chat starts, and capture the chat later."""
+
+import datetime
+import json
+import os
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memex.errors import SourceError, UsageError
+from memex.limits import Limits
+from memex.memory.setting import Setting, own_memex
+from memex.model import layout
+from memex.model.memory import GLOBAL
+from memex.redaction import redact
+from memex.store.root import has_pages
+from memex.text import one_line, printable, shorten
+
+if TYPE_CHECKING:
+    from memex.llm.endpoint import Endpoint
+
+START = "SessionStart"
+
+_EVENTS = (START, "PreCompact", "SessionEnd")
+_START_LOCK_SECONDS = 2
+_CAPTURE_LOCK_SECONDS = 5
+_BUDGET = 8_000  # Past 10,000 characters in all, Claude Code passes on only a preview.
+_FAILURES_KEPT = 100
+_RECENT_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    name: str
+    folder: Path
+    transcript: str | None
+
+
+def read_event(payload: str | bytes) -> Event:
+    hint = "An agent runs this command; `memex agent install` sets that up."
+    try:
+        fields = json.loads(payload)
+    except ValueError as error:
+        raise UsageError("Standard input is not a hook's JSON.", hint) from error
+    name, folder, transcript = (
+        value if isinstance(fields, dict) and isinstance(value := fields.get(key), str) else None
+        for key in ("hook_event_name", "cwd", "transcript_path")
+    )
+    if name is None or name not in _EVENTS:
+        raise UsageError(f"`hook_event_name` is none of {', '.join(_EVENTS)}.", hint)
+    return Event(name, Path(os.path.abspath(folder or ".")), transcript)
+
+
+def setting_for(event: Event, root: Path) -> Setting:
+    """A hook makes no memex but the user's own, and does not wait long for one that is busy."""
+    limits, now = Limits.from_environment(), datetime.datetime.now(datetime.UTC)
+    patience = _START_LOCK_SECONDS if event.name == START else _CAPTURE_LOCK_SECONDS
+    return Setting(
+        here=root if has_pages(root) else own_memex(),
+        folder=event.folder,
+        now=f"{now:%Y-%m-%dT%H:%M:%SZ}",
+        date=f"{now.astimezone():%Y-%m-%d}",
+        limits=replace(limits, lock_timeout=min(limits.lock_timeout, patience)),
+    )
+
+
+def opening(setting: Setting) -> str:
+    """What the agent is told of its memories."""
+    from memex.memory.briefing import briefing
+
+    memories = briefing(setting, setting.scopes, _BUDGET).markdown
+    parts = [f"## Remembered by memex\n\n{memories}"] if memories else []
+    with suppress(OSError):
+        if time.time() - _failures().stat().st_mtime < _RECENT_SECONDS:
+            parts.append(f"A memex hook failed within the last day: see {_failures()}")
+    return "\n\n".join(parts)
+
+
+def capture_chat(
+    setting: Setting, event: Event, scope: str | None, endpoint: "Endpoint | None"
+) -> None:
+    path = event.folder / os.path.expanduser(event.transcript or "")
+    if not os.path.isfile(path):
+        raise SourceError(
+            f"The transcript ({event.transcript or 'none named'}) is not a file.",
+            "A chat in which nothing was said has none.",
+        )
+    from memex.memory.capture.run import CaptureOptions, capture
+
+    capture(setting, path, CaptureOptions(scope=scope or GLOBAL, endpoint=endpoint, by_hook=True))
+
+
+def note_failure(message: str) -> None:
+    now = datetime.datetime.now(datetime.UTC)
+    line = shorten(one_line(printable(redact(message).text)), 1000)
+    path = _failures()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    older = path.read_text("utf-8", "replace").splitlines() if path.exists() else []
+    lines = [*older, f"[{now:%Y-%m-%dT%H:%M:%SZ}] {line}"][-_FAILURES_KEPT:]
+    path.write_text("\n".join(lines) + "\n", "utf-8", "replace")
+
+
+def _failures() -> Path:
+    return own_memex() / layout.STATE / "hook.log"

@@ -1,0 +1,1 @@
+"""Import from, and export to, the stores of other agent-memory tools."""

@@ -1,0 +1,157 @@
+"""One memoria session as a note, and one note as a session."""
+
+import re
+import uuid
+from collections import Counter
+from typing import Any
+
+from memex.markup.slugs import slugify
+from memex.memory.transfer.notes import Note
+from memex.memory.transfer.records import Json, digest, fields, listed, stamp, word, words
+
+_JOINT = " — "
+_ACTIONS = {"create": "Created", "edit": "Edited", "delete": "Deleted"}
+_FILE = re.compile(r"(?:(\w+):? )?`([^`]+)`(?: — (.*))?")
+_URL = re.compile(r"https?://[^\s<>]+")
+_GOAL, _WHY, _OTHERS, _FIX, _WHERE = "Goal: ", "Why: ", "Turned down: ", "Fix: ", "In: "
+_OPEN = "Unresolved"
+
+
+def note_of(raw: Json) -> Note:
+    summary = raw.get("summary")
+    told = raw | (summary if isinstance(summary, dict) else {"title": summary or raw.get("title")})
+    title = word(told.get("title")) or f"Session {word(raw.get('id'))}".strip()
+    errors = [_as_fields(each, "message") for each in listed(raw.get("errors"))]
+    decisions = [*listed(raw.get("decisions")), *listed(raw.get("discussions"))]
+    files = listed(raw.get("files")) or listed(raw.get("filesModified"))
+    sections = {
+        "Facts": [_labelled(_GOAL, told.get("goal"))],
+        "Decisions": [_decision_row(_as_fields(each, "choice")) for each in decisions],
+        "Errors": list(map(_error_row, errors)),
+        "Files": [_file_row(_as_fields(each, "path")) for each in files],
+        "Links": [word(fields(each).get("url", each)) for each in listed(raw.get("webLinks"))],
+        "Open Problems": list(words(fields(raw.get("handoff")).get("nextSteps"))),
+    }
+    blocks = [f"# {title}", word(told.get("description"))]
+    for heading, rows in sections.items():
+        if any(rows):
+            blocks.append("\n".join([f"## {heading}", *(f"- {row}" for row in rows if row)]))
+    created = word(raw.get("createdAt"))[:10]
+    front: dict[str, Any] = {
+        "title": title,
+        "chat-id": word(raw.get("sessionId") or raw.get("id")),
+        "created": created,
+        "updated": word(raw.get("endedAt"))[:10] or created,
+        "tags": words(raw.get("tags")),
+        "outcome": word(told.get("outcome")),
+        "kind": word(raw.get("sessionType")),
+    }
+    return Note.of(f"general/{slugify(title)}.md", front, "\n\n".join(filter(None, blocks)) + "\n")
+
+
+def session_of(note: Note) -> Json:
+    chat = note.front.text("chat-id") or str(uuid.UUID(digest(note.path) * 2))
+    facts = note.rows("Facts")
+    goal = next((row for row in facts if row.startswith(_GOAL)), "")
+    known = ("Decisions", "Errors", "Files", "Links", "Open Problems")
+    told = (row for title, rows in note.sections.items() if title not in known for row in rows)
+    files = list(map(_file, note.rows("Files")))
+    decisions = list(map(_decision, note.rows("Decisions")))
+    errors = list(map(_error, note.rows("Errors")))
+    actions = Counter(file["action"] for file in files)
+    problems = note.rows("Open Problems")
+    return {
+        "id": slugify(chat)[:8],
+        "sessionId": chat,
+        "createdAt": stamp(note.created),
+        "endedAt": stamp(note.updated),
+        "context": {"projectDir": note.name.rpartition("/")[0]},
+        "summary": {
+            "title": note.title[:50],
+            "goal": goal.removeprefix(_GOAL),
+            "outcome": note.front.text("outcome") or ("partial" if problems else "success"),
+            "description": " ".join(row for row in told if row != goal),
+        },
+        "metrics": {
+            "durationMinutes": 0,
+            "filesCreated": actions["create"],
+            "filesModified": actions["edit"],
+            "filesDeleted": actions["delete"],
+            "decisionsCount": len(decisions),
+            "errorsEncountered": len(errors),
+            "errorsResolved": sum(error["resolved"] for error in errors),
+        },
+        "files": files,
+        "decisions": decisions,
+        "errors": errors,
+        "webLinks": [url for row in note.rows("Links") for url in _URL.findall(row)[-1:]],
+        "tags": list(note.front.items("tags")),
+        "sessionType": note.front.text("kind") or "discussion",
+        "status": "complete",
+    } | ({"handoff": {"nextSteps": problems}} if problems else {})
+
+
+def alternative_text(alternative: object) -> str:
+    named = _as_fields(alternative, "name")
+    return _joined(word(named.get("name") or named.get("option")), word(named.get("reason")))
+
+
+def _decision_row(decision: Json) -> str:
+    choice = word(decision.get("choice") or decision.get("decision"))
+    head = ": ".join(filter(None, [word(decision.get("topic")), choice]))
+    others = "; ".join(map(alternative_text, listed(decision.get("alternatives"))))
+    return _joined(head, _labelled(_WHY, decision.get("reasoning")), _labelled(_OTHERS, others))
+
+
+def _decision(row: str) -> Json:
+    head, parts = _split(row, _WHY, _OTHERS)
+    topic, _, choice = head.partition(": ") if ": " in head else ("", "", head)
+    others = parts[_OTHERS].split("; ") if parts[_OTHERS] else []
+    return {"topic": topic, "choice": choice, "alternatives": others, "reasoning": parts[_WHY]}
+
+
+def _error_row(error: Json) -> str:
+    return _joined(
+        word(error.get("message") or error.get("error")),
+        _labelled(_WHERE, error.get("file")),
+        _labelled(_WHY, error.get("cause")),
+        _labelled(_FIX, error.get("solution")),
+        "" if error.get("resolved", error.get("solution")) else _OPEN,
+    )
+
+
+def _error(row: str) -> Json:
+    message, parts = _split(row.removesuffix(_JOINT + _OPEN), _WHERE, _WHY, _FIX)
+    more = {"file": parts[_WHERE], "cause": parts[_WHY], "solution": parts[_FIX]}
+    is_resolved = _OPEN.lower() not in row[-len(_OPEN) - 2 :].lower()
+    return {"message": message, "resolved": is_resolved} | {k: v for k, v in more.items() if v}
+
+
+def _file_row(file: Json) -> str:
+    action, path = _ACTIONS.get(word(file.get("action")), "Edited"), word(file.get("path"))
+    return _joined(f"{action} `{path}`", word(file.get("summary"))) if path else ""
+
+
+def _file(row: str) -> Json:
+    found = _FILE.search(row)
+    path, summary = (found[2], found[3] or "") if found else (row, "")
+    said = (found[1] or row[found.end() :] if found else "").lower()
+    action = next((action for action in _ACTIONS if action in said), "edit")
+    return {"path": path, "action": action, "summary": summary}
+
+
+def _split(row: str, *labels: str) -> tuple[str, dict[str, str]]:
+    head, *rest = re.split(f"{_JOINT}({'|'.join(labels)})", row)
+    return head, dict.fromkeys(labels, "") | dict(zip(rest[::2], rest[1::2], strict=True))
+
+
+def _as_fields(value: object, name: str) -> Json:
+    return value if isinstance(value, dict) else {name: value}
+
+
+def _labelled(label: str, value: object) -> str:
+    return label + word(value) if word(value) else ""
+
+
+def _joined(*parts: str) -> str:
+    return _JOINT.join(filter(None, parts))

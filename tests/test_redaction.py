@@ -42,7 +42,7 @@ mysql -u root -p@@ orders
 tool login --password @@ --verbose
 curl -u ana:@@ https://example.com
 My password is @@.
-our wifi password is @@
+The wifi password is @@
 **Password:** @@
 The password for the staging database is `@@`, keep it safe.
 CREATE USER ana WITH PASSWORD '@@';
@@ -66,12 +66,18 @@ https://example.com/feed?page=2&api_key=@@&sort=new
 https://@@@example.com/repo.git
 https://hooks.slack.com/services/@@
 my API key is @@, thanks
+| API key | @@ |
+os.getenv("API_KEY", "@@")
 APIキーは @@ です
 令牌：@@""".splitlines()
 HARMLESS = f"""\
 Fixed in {HEX}, request {UUID}, see /srv/app/secrets/token.txt and v1.2.3.
 The key commit is {HEX}. cache_key: {HEX}
 token = get_token()
+DB_PASSWORD=os.environ["X"] API_KEY=process.env.API_KEY
+password = quote(kwargs.pop("password", "")), private_key: Ed25519PrivateKey
+--- PASS: TestGauge2, fix auth: 3f2b8c1e, secret: my-tls-secret-v2
+fields = ["password", "email", "token", "created_at"]
 password = os.environ["DB_PASSWORD"]
 api_key = settings.API_KEY
 connect(user=user, password=password, token=access_token)
@@ -115,6 +121,10 @@ def test_a_secret_is_known_by_its_shape(token, around):
         *((around, each) for around in AROUND_A_KEY for each in (KEY, HEX)),
         ("Cookie: @@", f"theme=dark; session={KEY}"),
         ("git clone https://@@@example.com/a.git", f"ana:{PASSWORD}"),
+        ("- name: DB_PASSWORD\n  value: @@", PASSWORD),
+        ("API key:\n@@\n", KEY),
+        ("Password for admin: @@", PASSWORD),
+        ("My PIN is @@.", "4821"),
         ("HEROKU_API_KEY=@@", UUID),
     ],
 )

@@ -1,4 +1,4 @@
-"""Secrets that are known by what is said of them: assignments, headers, flags and sentences."""
+"""Secrets that are known by what is said of them: assignments, flags and sentences."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,11 @@ from memex.redaction.values import Span
 
 # Each pattern begins with a literal and is run on lower-case text, which is the fast way to search.
 _NOUNS = ("pass(?:word|wd|phrase|code)?", "pwd?", "secret", "token", "key", "credentials?", "auth")
-_LINK = r"""(?:_base|_?\d{1,2}|_(?:prod|production|staging|dev|test|live|value))?(?![a-z\d])(?:
+_LINK = r"""(?:\ \([\w -]{1,30}\)|(?:\ for(?:\ [\w.@-]{1,40}){1,3})(?=:)|_base|_?\d{1,2}|_(?:prod|production|staging|dev|test|live|value))?(?![a-z\d])(?:
       (?P<sign>(?:\\?["'`]\]?|\*\*)?(?::\ ?(?:str|string)\ (?==))?
-        [ \t]{0,40}(?::=|=>|=(?!=)|[:：](?!:))(?:\*\*(?=\ ))?[ \t]{0,40})
-    | (?P<tag>>)
+        [ \t]{0,40}(?::=|=>|=(?!=)|[:：](?!:))(?:\*\*(?=\ ))?[ \t]{0,40}
+        (?:(?:[|>]-?)?\r?\n[ ]{0,40}(?=[\w+/=-]{20,}\s*?(?:\n|\Z)))?)
+    | (?P<tag>>|\ +\|\ +|["']?\s{1,40}value:\ |["'],\ (?=["']))
     | (?P<said>(?:\ (?:for|of|to|on)(?:\ [\w.@'-]{1,40}){1,5}?)?
         (?:\ (?:is|was)(?:\ (?:now|still|just|set\ to|changed\ to))?|\ to|'s):?\ )
     | (?P<space>\ {1,8})(?=["'`]|[!-~]{0,30}\d|(?<=password\ ))
@@ -37,35 +38,21 @@ _NOT_SECRET = re.compile(
     r"(?:page|next|continuation|cursor|pad|eos|bos|public|publishable|primary|foreign|sort|cache"
     r"|partition|idempotency|object|s3|by|com|sur|first|second|render|old(?=\Z))[ _.-]?\Z"
 )
-_OWNED = re.compile(r"\b(?:my|our) (?:[\w-]+ ){0,2}\Z")
+_OWNED = re.compile(
+    r"\b(?:(?:my|our) (?:[\w-]+ ){0,2}|(?:wi-?fi|admin|root|db|database|staging|prod) )\Z"
+)
 _STATE = re.compile(
     r"[a-z-]+(?:ed|ing|ly|ble|ure|ive)|weak|strong|long|short|fine|good|bad|safe|correct|right"
     r"|gone|lost|set|blank|simple|old|here|there|private|random|unique|different|stolen|broken"
+    r"|mandatory|necessary|important|temporary|known|shown|public|common|case-insensitive"
 )
-_HEADERS = (
-    re.compile(r"authorization\\?[\"']?\]? ?[:=,] ?\\?[\"']?(?:[a-z-]{3,12} )?([\w.~+/=:-]{8,})"),
-    re.compile(r"bearer ([\w.~+/=-]{11,}[\w=])", re.ASCII),
-)
-_COOKIE = re.compile(
-    r"""cookie\\?["']?: ?\\?["']?([\w.-]{1,80}=[^\s;"'\\]++(?:; ?[\w.-]+=[^\s;"'\\]*)*)"""
-)
-_ARGUMENT = r"""("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"'`\\-][^\s"'`\\]{0,200})"""
-_COMMANDS = [
-    re.compile(command + _ARGUMENT)
-    for command in (
-        r"mysql[^\n|;]{0,200}? -p(?!\d+:\d)",
-        r"sshpass -p ?",
-        r"docker login[^\n|;]{0,200}? -p ",
-        r"redis-cli[^\n|;]{0,200}? -a ",
-        r"""curl(?= )[^\n|;]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,100}:""",
-        r"IDENTIFIED BY (?=')",
-    )
-]
+_PIN = re.compile(r"PIN(?: code| number)?(?: is|:) (\d{4,8})\b")
 _LABEL = re.compile(
     r"(?:(?P<password>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|pin)|パスワード|密码|密碼)"
     r"|secret|token|key|credential|(?<![a-z])pat|トークン|キー|密钥|令牌)s?"
     r"(?:[ _.-](?:prod|production|staging|dev|test|live|local|old|new|value|\d+|for[ _-].*))?\Z"
 )
+_HEX = re.compile(r"[a-f\d]{40}")
 _WORD = re.compile(r"[!-~]+")
 
 
@@ -82,8 +69,7 @@ def find(text: str, lower: str) -> Iterator[Span]:
                     done = span[1]
     if not text.isascii():
         yield from _in_cjk(text)
-    yield from _in_headers(text, lower)
-    yield from _in_commands(text)
+    yield from (found.span(1) for found in _PIN.finditer(text))
 
 
 def find_under(label: str, text: str) -> Iterator[Span]:
@@ -134,8 +120,13 @@ def _is_secret(text: str, name: re.Match[str], span: Span, quoted: bool) -> bool
     is_whole_word = noun in ("password", "passwd", "passphrase", "passcode")
     if not is_whole_word and _NOT_SECRET.search(before):
         return False
-    if not (quoted or (is_variable and name["sign"] == "=")) and values.is_code(value):
+    is_literal = quoted or (is_variable and name["sign"] == "=" and re.search(r"\d", value))
+    if before.endswith("/etc/") or (not is_literal and values.is_code(value)):
         return False
+    if name["tag"] not in (None, ">") and "value" not in name["tag"]:  # A cell, or an argument.
+        return values.looks_generated(value, 6 if is_whole_word else 20) and noun != "auth"
+    if noun == "auth" and not (quoted or qualifier or "=" in name[0]):  # "Fix auth: 3f2b8c1e"
+        return values.looks_generated(value, 20) and not _HEX.fullmatch(value)
     if is_whole_word or (noun[0] == "p" and qualifier.endswith(("_", ".", "--"))):
         if name["said"] or (name["space"] and not is_flag):
             return _is_said_password(text, name, span, quoted, bool(_OWNED.search(before)))
@@ -144,7 +135,8 @@ def _is_secret(text: str, name: re.Match[str], span: Span, quoted: bool) -> bool
         if values.is_description(value) or (value.lower().endswith(noun) and "-" in value):
             return False
         if quoted:  # But not the wording of a form or of an error.
-            return not (value[0].isupper() and " " in value) and value.isascii()
+            is_wording = (value[0].isupper() and " " in value) or not value.isascii()
+            return not is_wording or bool(re.search(r"\d\Z", value))
         if values.is_name(value) and not is_flag:
             is_entry = ":" in name[0] and _LINE_END.match(text, span[1])
             return bool(is_entry) and "pass" not in value.lower()
@@ -158,13 +150,14 @@ def _is_secret(text: str, name: re.Match[str], span: Span, quoted: bool) -> bool
         )
     if noun == "key" and not _SECRET_KEY.search(before):
         is_named = is_variable or qualifier.endswith(("_", "-")) or name["said"]
-        is_opaque = value.isalnum() and not re.fullmatch(r"[a-f\d]{40}", value)
+        is_named = is_named or before.endswith(("the ", "my ", "this ", "new "))
+        is_opaque = value.isalnum() and not _HEX.fullmatch(value)
         return bool(is_named and (is_opaque or is_variable)) and values.looks_generated(value, 20)
     if name["said"] or (name["space"] and not is_flag):
         return values.looks_generated(value, 20 if name["space"] else 12)
     if is_variable and "=" in name[0] and (noun == "secret" or qualifier):
         return len(value) >= 6 and not (value.isdigit() or values.is_description(value))
-    if noun == "secret" and qualifier and quoted and " " not in value:
+    if noun == "secret" and quoted and " " not in value:
         return len(value) >= 8
     return values.looks_generated(value, 6 if noun[0] == "p" else 8)
 
@@ -201,25 +194,3 @@ def _in_cjk(text: str) -> Iterator[Span]:
                 is_secret = len(value) >= 4 and not re.fullmatch(r"\d\d?[-~]\d\d", value)
             if is_secret and (quoted or not values.is_code(value)):
                 yield span
-
-
-def _in_headers(text: str, lower: str) -> Iterator[Span]:
-    for header in _HEADERS:
-        for found in header.finditer(lower):
-            value = text[slice(*found.span(1))]
-            is_basic = "basic " in found[0] and not values.is_words(value)
-            if not values.is_placeholder(value) and (
-                is_basic or (values.looks_generated(value) and not values.is_code(value))
-            ):
-                yield found.span(1)
-    for found in _COOKIE.finditer(lower):
-        crumbs = [each.partition("=")[2] for each in text[slice(*found.span(1))].split(";")]
-        if any(values.looks_generated(each, 6) and "<<" not in each for each in crumbs):
-            yield found.span(1)
-
-
-def _in_commands(text: str) -> Iterator[Span]:
-    for command in _COMMANDS:
-        for found in command.finditer(text):
-            if not values.is_placeholder(found[1].strip("\"'")):
-                yield found.span(1)

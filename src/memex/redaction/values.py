@@ -9,7 +9,8 @@ _PLACEHOLDER = re.compile(
     r"""<<REDACTED>>|\$[{(]|\{\{|\#\{|%\(|(?:
       \$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+) | %\w+%? | <[^<>]*> | \{[\w.\[\]'"]*\}
     | \[[A-Za-z_ -]*\] | [\W_]* | .{0,12}(?:\.\.\.|…|\*{3}|[xX]{4}|•{3}).*
-    | (?i:(?:\w{1,8}-)?(?:your|insert|replace|enter|paste|example|dummy|placeholder)[a-z_ -]*)
+    | (?i:(?:\w{1,8}-)?(?:your[a-z]*|insert|replace|enter|paste|example|dummy|placeholder)
+        (?:[_ -][a-z_ -]*)?)
     | [A-Za-z_-]+[_-](?i:here) | [A-Z]+(?:_[A-Z]+)+ | PASS(?:WORD)? | TOKEN | SECRET | KEY
     | (?i:none|null|nil|true|false|yes|no|undefined|redacted|todo|tbd|n/a|include|omit)
     )\Z""",
@@ -17,7 +18,7 @@ _PLACEHOLDER = re.compile(
 )
 _PLACE = re.compile(
     r"(?:~|\.\.?|\$\w+)/|[A-Za-z]:\\|[a-z][a-z\d+]*://|arn:|/[a-z.][a-z\d_.-]*(?:/|\Z)|/Users/"
-    r"|[\w./-]+\.(?:pem|key|json|txt|env|ya?ml|toml|p12|pub|md|py|[jt]s|sh)\Z"
+    r"|[\w./-]*\.(?:pem|key|json|txt|env|ya?ml|toml|p12|pub|md|py|[jt]s|sh)\Z"
     r"|[a-z_-]+(?:/[a-z_-]+)+\Z|[\^~>=v]*\d+(?:\.\d+)+(?:-[\w.]+)?\Z|\d{4}-\d\d-\d\d"
 )
 _CODE = re.compile(
@@ -26,6 +27,7 @@ _CODE = re.compile(
     r"|[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+)+!?\Z|(?:self|this|process|os|args|config)\.[\w.]+\Z"
 )
 _NAME = re.compile(r"_*[a-z]+(?:_[a-z]+|[A-Z][a-z]{2,})+|(?:[A-Z][a-z]{2,}){2,}")
+_NUMBERED_NAME = re.compile(r"[a-z]{2,}(?:[_-](?:[a-z]{2,}|v?\d{1,4})){2,}|[Tt]est(?:_|[A-Z])\w+")
 _TERM = re.compile(
     r"(?i:(?:sha|aes|rsa|md|utf|base|argon|pbkdf|oauth|[hre]s|ed|x|u?int|fido)-?\d+[a-z]{0,2}"
     r"(?:-[a-z\d-]+)?|\d+-[a-z-]+|\d+(?:[kmhds]|min)|1password|2fa)"
@@ -72,6 +74,8 @@ def looks_generated(value: str, shortest: int = 8) -> bool:
         return False
     if value.isdigit():
         return len(value) >= 16
+    if _NUMBERED_NAME.fullmatch(value):
+        return False
     if any(map(str.isdigit, value)):
         return any(map(str.isalpha, value))
     return len(value) >= 16 and not (is_name(value) or any(mark in value for mark in "-_."))

@@ -17,7 +17,7 @@ from memex.plan.entity_page import with_source
 from memex.wiki.draft import Draft
 from memex.wiki.keys import names_of, page_by_slug, spoken_names
 from memex.wiki.mentions import MentionFinder, with_surnames
-from memex.wiki.sources import page_of_raw
+from memex.wiki.sources import evidence_in, page_of_raw
 
 _MOST_SOURCES = 5
 _FEWEST_MENTIONS = 3
@@ -57,7 +57,7 @@ class EarlierSources:
             source_page = page_of_raw(draft, path) if _may_dwell_on(page, text) else None
             if source_page is None or source_page.slug in seen or not source_page.is_linkable:
                 continue
-            extractor = self._extractors.setdefault(path, LocalExtractor(parse_raw(text)))
+            extractor = self._extractor(path, text)
             spans = self._mentions(page, extractor.evidence.text[:_CHARACTERS_READ])
             if (
                 len(spans) >= _FEWEST_MENTIONS
@@ -69,6 +69,12 @@ class EarlierSources:
                     source_page, extractor.source, extractor.evidence, raw_date(path)
                 )
                 yield citation, extractor, spans
+
+    def _extractor(self, path: str, text: str) -> LocalExtractor:
+        if path not in self._extractors:
+            extractor = self._extractors[path] = LocalExtractor(parse_raw(text))
+            extractor.evidence = evidence_in(extractor.source.text)
+        return self._extractors[path]
 
     def _mentions(self, page: PageInfo, text: str) -> list[Span]:
         spans = [each.span for each in self._finder.find(text, ()) if each.page.slug == page.slug]

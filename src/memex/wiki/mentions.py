@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import pairwise
 
 from memex.language import lexicon
 from memex.language.names import (
@@ -41,23 +41,21 @@ class _Name:
 
 
 class MentionFinder:
-    """Finds whole names, longest first, and only where they surely mean the page."""
+    """Finds whole names, longest first, and only where they surely mean the page.
+
+    It remembers what it has looked up, so make a new one once pages have been added.
+    """
 
     def __init__(self, view: WikiView) -> None:
         self._view = view
+        # The names that a run of words is; None if no name even begins with it.
+        self._names: dict[str, list[_Name] | None] = {}
         self._usages: dict[tuple[str, str], Usage] = {}
 
     def find(self, text: str, sources: Collection[str] | None) -> Iterator[Mention]:
         """The mentions in a text that draws on `sources`. None lets common nouns through."""
         words = list(WORD.finditer(text))
         keys = [word_key(word[0]) for word in words]
-        names = self._names_in(keys)
-        matches = [
-            (first, name)
-            for first, key in enumerate(keys)
-            for name in names.get(key, ())
-            if tuple(keys[first : first + len(name.key)]) == name.key
-        ]
         own = None if sources is None else frozenset(sources)
         sharing: dict[str, bool] = {}
 
@@ -67,7 +65,7 @@ class MentionFinder:
             return sharing[page.path]
 
         found: dict[Span, dict[str, PageInfo]] = {}
-        for first, name in matches:
+        for first, name in self._matches(keys):
             span = Span(words[first].start(), words[first + len(name.key) - 1].end())
             here = Occurrence.at(text, *span)
             if (
@@ -78,26 +76,30 @@ class MentionFinder:
                 found.setdefault(span, {})[name.page.path] = name.page
         yield from _longest_first(found)
 
-    def _names_in(self, keys: Sequence[str]) -> dict[str, list[_Name]]:
-        # Runs of words grow for as long as they are the beginning of some name.
+    def _matches(self, keys: Sequence[str]) -> Iterator[tuple[int, _Name]]:
+        """Runs of words grow for as long as they are the beginning of some name."""
         runs = {first: words_key([key]) for first, key in enumerate(keys)}
-        leads: set[str] = set()
-        for length in count(1):
-            leads |= (found := self._view.keys_begun(set(runs.values())))
-            runs = {
-                first: f"{run} {keys[first + length]}"
-                for first, run in runs.items()
-                if run in found and first + length < len(keys)
-            }
-            if not runs:
-                break
-        names: dict[str, list[_Name]] = {}
-        for page in self._view.pages_under(leads):
+        length = 1
+        while runs:
+            self._look_up(set(runs.values()).difference(self._names))
+            longer = {}
+            for first, run in runs.items():
+                if (names := self._names[run]) is not None:
+                    yield from ((first, name) for name in names)
+                    if first + length < len(keys):
+                        longer[first] = f"{run} {keys[first + length]}"
+            runs, length = longer, length + 1
+
+    def _look_up(self, runs: set[str]) -> None:
+        begun = self._view.keys_begun(runs) if runs else set()
+        found: dict[str, list[_Name]] = {run: [] for run in begun}
+        for page in self._view.pages_under(begun) if begun else ():
             shortest = _MIN_SOURCE_TITLE_WORDS if page.kind is PageKind.SOURCE else 1
             for text in names_of(page):
-                if len(key := name_key(text)) >= shortest and page.is_linkable:
-                    names.setdefault(key[0], []).append(_Name(page, text, key))
-        return names
+                key = name_key(text)
+                if len(key) >= shortest and page.is_linkable and words_key(key) in found:
+                    found[words_key(key)].append(_Name(page, text, key))
+        self._names.update({run: found.get(run) for run in runs})
 
     def _word_means(self, name: _Name, here: Occurrence, shares_source: bool) -> bool:
         """Tell Go from go, Windows from windows and WHO from who."""

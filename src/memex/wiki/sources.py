@@ -1,5 +1,7 @@
 """Which raw files belong to which source page."""
 
+from functools import lru_cache
+
 from memex.markup import frontmatter
 from memex.markup.evidence import Evidence
 from memex.markup.frontmatter import Frontmatter
@@ -9,6 +11,9 @@ from memex.model.page import PageInfo, PageKind
 from memex.model.view import WikiView
 from memex.urls import is_web_url
 from memex.wiki.keys import origin_key, page_by_slug, raw_key, raw_paths, slug_key
+
+_LONGEST_KEPT = 50_000
+_recent_evidence = lru_cache(maxsize=64)(Evidence)
 
 
 def raw_files_of(view: WikiView, page: PageInfo) -> list[str]:
@@ -37,8 +42,13 @@ def page_of_raw(view: WikiView, path: str) -> PageInfo | None:
     return next((page for page in sources if path in raw_files_of(view, page)), None)
 
 
+def evidence_in(text: str) -> Evidence:
+    """An import goes back to the same few sources again and again."""
+    return _recent_evidence(text) if len(text) < _LONGEST_KEPT else Evidence(text)
+
+
 def evidence_of(view: WikiView, slug: str) -> list[Evidence]:
     """Every stored version of the source that has this slug."""
     page = page_by_slug(view, slug)
     texts = (view.read(path) for path in (raw_files_of(view, page) if page else ()))
-    return [Evidence(frontmatter.body(text)) for text in texts if text]
+    return [evidence_in(frontmatter.body(text)) for text in texts if text]

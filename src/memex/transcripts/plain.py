@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from memex.markup.frontmatter import Frontmatter
@@ -10,7 +11,7 @@ from memex.transcripts.events import assembled
 
 _SPEAKER = re.compile(
     r"(?P<opening>(?:> ?)?(?:#{1,6} +)?[*_\[]{0,3})(?:[^\w\s\x00-\x7f]{1,4} ?)?"
-    r"(?:(?P<user>user|human|you|me|prompt|q|ユーザー?|あなた|私|用户|用戶|我)"
+    r"(?P<name>(?P<user>user|human|you|me|prompt|q|ユーザー?|あなた|私|用户|用戶|我)"
     r"|(?P<other>system|tool|developer)"
     r"|assistant|ai|claude(?: code)?|chatgpt|gpt[\w.-]{0,12}|codex|gemini|copilot|cursor|bot|model"
     r"|response|a|アシスタント|助手)"
@@ -18,6 +19,8 @@ _SPEAKER = re.compile(
     r"(?: ?(?P<colon>[:：])(?:[*_]{1,3}(?=\s|$)|\*\*)?|\s*$)",
     re.IGNORECASE,
 )
+# Each also starts ordinary lines, so it names a speaker only in a chat that began with it.
+_AMBIGUOUS = {"q", "a", "me", "you", "prompt", "response", "model", "ai", "bot", "私", "我"}
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 _RULE = re.compile(r"\s*(?:[-*_=] ?){3,80}\s*")
 
@@ -27,6 +30,7 @@ class _Label(NamedTuple):
     end: int
     role: str
     style: str
+    name: str
 
 
 def read_plain(document: str) -> Chat | None:
@@ -60,11 +64,18 @@ def _labels(lines: list[str]) -> Iterator[_Label]:
         elif not fence and (found := _SPEAKER.match(line)) and (found["opening"] or found["colon"]):
             role = USER if found["user"] else "" if found["other"] else ASSISTANT
             is_lower = line[found.end("opening")].islower()
-            yield _Label(number, found.end(), role, found["opening"] + ("a" if is_lower else ""))
+            style = found["opening"] + ("a" if is_lower else "")
+            yield _Label(number, found.end(), role, style, found["name"].lower())
 
 
 def _in_one_style(labels: list[_Label]) -> list[_Label]:
     """Under `## User` headings, a line that starts `User:` is quoted, and so is YAML's `user:`."""
-    first = {label.role: label.style for label in reversed(labels)}
-    styles = {first[role] for role in (USER, ASSISTANT) if role in first}
-    return [label for label in labels if label.style in styles]
+    spoken = list(dropwhile(lambda label: label.role != USER, labels))
+    first = {label.role: label for label in reversed(spoken)}
+    speakers = [first[role] for role in (USER, ASSISTANT) if role in first]
+    styles, names = {each.style for each in speakers}, {each.name for each in speakers}
+    return [
+        label
+        for label in labels
+        if label.style in styles and (label.name in names or label.name not in _AMBIGUOUS)
+    ]

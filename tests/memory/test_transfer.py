@@ -229,10 +229,10 @@ def test_a_purge_leaves_no_copy(wiki, tmp_path):
 
 def test_secrets_are_redacted_everywhere(wiki, tmp_path):
     token = "ghp_" + "a1B2c3" * 6
-    files = {"memories.json": {"ci": {"value": f"Use {token}", "extra": [token]}}}
+    files = {"memories.json": {"ci": {"value": f"Use {token}", "extra": {token: [token]}}}}
     source = store(tmp_path / ".nemp", files | {"access.log": f"[] READ key=ci query={token}"})
 
-    assert wiki.memex.import_memories(source).redacted == 3
+    assert wiki.memex.import_memories(source).redacted == 4
     assert token.encode() not in b"".join(wiki.files(skip=()).values())
 
 
@@ -313,7 +313,7 @@ def test_a_memex_of_every_origin_moves_to_each_tool(
     wiki, tmp_path, format, memories, notes, left_out
 ):
     for sample in ("nemp/keyed", "memoria/current", "dot-memory/store", "claude-memory"):
-        wiki.memex.import_memories(SAMPLES / sample)
+        wiki.memex.import_memories(shutil.copytree(SAMPLES / sample, tmp_path / sample))
     fresh = Wiki(tmp_path / "fresh")
 
     result = wiki.memex.export_memories(format, tmp_path / "out")
@@ -325,3 +325,34 @@ def test_a_memex_of_every_origin_moves_to_each_tool(
     assert (found.bad_lines, faults(fresh)) == ((), [])
     again = wiki.memex.import_memories(tmp_path / "out").added
     assert [path for path in again if not path.endswith("/memories.md")] == []
+
+
+@pytest.mark.parametrize("format", FORMATS[1:])
+def test_a_captured_chat_is_exported_and_known_again(wiki, tmp_path, format):
+    wiki.memex.capture(SAMPLES / "transcripts/claude-code.jsonl", scope="project")
+
+    files = exported(wiki, format)
+
+    assert "src/csv_loader.py" in str(files)
+    again = wiki.memex.import_memories(tmp_path / "out").added
+    assert [path for path in again if not path.endswith("/memories.md")] == []
+    if format == "memoria":
+        (session,) = (record for name, record in files.items() if "/sessions/" in name)
+        touched = {(file["action"], Path(file["path"]).name) for file in session["files"]}
+        assert touched == {
+            ("create", "test_gauge.py"),
+            ("edit", "gauge.py"),
+            ("delete", "csv_loader.py"),
+        }
+
+
+def test_two_projects_keep_one_key_apart_in_the_users_own_memex(wiki, tmp_path):
+    for name in ("kiln", "tide"):
+        entry = {"value": "Python", "projectPath": f"/srv/{name}"}
+        source = store(tmp_path / name, {".nemp/memories.json": {"stack": entry}})
+        wiki.memex.import_memories(source, scope="global")
+
+    found = {(memory.key, memory.project) for memory in wiki.memex.memories(scope="global")}
+    assert found == {("stack", "kiln"), ("stack", "tide")}
+    wiki.memex.export_memories("nemp", tmp_path / "out", scope="global")
+    assert list(parsed(tmp_path / "out")[".nemp/memories.json"]) == ["stack", "stack-2"]

@@ -79,7 +79,7 @@ def _summary(raw: Json, content: str, name: str) -> Note:
 def made(item: Item, file: str) -> Json:
     line = {"id": None, "ts": stamp(item.created, "milliseconds")}
     if isinstance(item, Note):
-        content = item.untitled if file else f"{item.title}\n\n{item.untitled}"
+        content = item.untitled if file else f"{item.title}\n\n{item.untitled}".strip()
         tags = list(item.front.items("tags"))
         return line | {"type": "summary", "content": content, "tags": tags, "importance": 0.5}
     other = "preference" if item.type == "preference" else "project"

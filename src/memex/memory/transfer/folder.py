@@ -24,6 +24,7 @@ class Folder:
         self.redacted = 0
         self._most_mb = limits.max_list_mb
         self._last = ""
+        self._names: dict[str, str] = {}  # Of JSON fields, with their redacted forms.
         self.names = sorted(self._walk())
 
     def json(self, name: str) -> Any:
@@ -55,7 +56,7 @@ class Folder:
 
     def _parsed(self, text: str, name: str, line: int) -> Any:
         try:
-            value = json.loads(text, strict=False)
+            value = json.loads(text, strict=False, object_pairs_hook=self._with_clean_names)
             if not _is_too_deep(value):
                 return with_strings(value, self._clean)
         except json.JSONDecodeError as error:
@@ -66,6 +67,11 @@ class Folder:
             pass
         self.bad.append(BadLine(name, line, "The JSON is nested too deeply, or too large."))
         return None
+
+    def _with_clean_names(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        names = {name for name, _ in pairs} - self._names.keys()
+        self._names |= {name: self._clean(name, None) for name in names}
+        return {self._names[name]: value for name, value in pairs}
 
     def _clean(self, text: str, label: str | None) -> str:
         clean = redact(text, label=label)

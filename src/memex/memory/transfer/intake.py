@@ -30,6 +30,7 @@ class Intake:
         self._warnings = shelf.draft.warnings
         self._items = by_address(shelf.memories, shelf.root)
         self._keys: dict[str | None, set[str]] = {}
+        self._stems: Counter[str] = Counter()
         self._projects: dict[str, str] = {}
         for memory in shelf.memories:
             self._keys_in(memory.project).add(memory.key)
@@ -72,7 +73,7 @@ class Intake:
                 "wording": entry.wording,
                 "patch": stand_ins.hidden(difference(made, entry.raw)),
             }
-        self._keep(folder, ledger, stand_ins)
+        self._keep(folder, ledger, stand_ins, frames=set(paths))
         self._shelf.draft.write(ledger.path, ledger.render())
         pairs = ((entry.item, item) for entry, item in here)
         keys = {a.key: b.key for a, b in pairs if isinstance(a, Memory) and isinstance(b, Memory)}
@@ -85,6 +86,10 @@ class Intake:
         marks = _marks(item)
         if isinstance(item, Memory):
             marks = marks[:2] if item.key else marks[2:]
+        elif item.front.text("chat-id"):
+            marks = marks[:1]
+        else:  # A summary has the title in its text.
+            marks = [marks[1], (moment(item.created).date(), item.untitled)]
         for twin in filter(None, map(twins.get, marks)):
             if not (isinstance(item, Memory) and isinstance(twin, Memory)):
                 return twin
@@ -104,13 +109,18 @@ class Intake:
             stored = self._write(replace(item, path=f"{folder}/{slug}.md"))
         else:
             keys = self._keys_in(project)
-            key = free_name(item.key or key_for(item.value), keys)
+            key = free_name(item.key or self._made_key(item.value), keys)
             keys.add(key)
             if item.key and key != item.key:
                 self._warnings.append(f"The key {item.key} was taken, so that one is now {key}.")
             stored = self._write(replace(item, key=key, project=project))
         self.added.append(stored.path)
         return stored
+
+    def _made_key(self, value: str) -> str:
+        """Counted, since thousands of facts may begin with the same words."""
+        self._stems[stem := key_for(value)] += 1
+        return stem if self._stems[stem] == 1 else f"{stem}-{self._stems[stem]}"
 
     def _update(self, entry: Entry, old: Item, imported_as: str) -> Item | None:
         new = entry.item
@@ -138,7 +148,8 @@ class Intake:
                 note = replace(note, text=note.front.with_value(key, path))
         return self._write(note)
 
-    def _keep(self, folder: Folder, ledger: Ledger, stand_ins: StandIns) -> None:
+    def _keep(self, folder: Folder, ledger: Ledger, stand_ins: StandIns, frames: set[str]) -> None:
+        """`frames` are the files that held records."""
         files = ledger.files
         for name, content in folder.kept.items():
             version = digest([name, content.hex() if isinstance(content, bytes) else content])
@@ -153,7 +164,7 @@ class Intake:
                 had = set(str(old).split("\n"))
                 lines = [str(old).rstrip("\n"), *(x for x in new.split("\n") if x not in had)]
                 new = "".join(f"{line}\n" for line in lines if line)
-            elif old and old != new:
+            elif old and old != new and name not in frames:
                 self._warnings.append(f"{name} replaces the one that was imported before.")
             ledger.keep(name, new)
 
@@ -169,5 +180,5 @@ class Intake:
 def _marks(item: Item) -> list[object]:
     if isinstance(item, Memory):
         return [(item.key, item.value), (item.key, item.created or item.value), item.value]
-    chat = item.front.text("chat-id")
-    return [("note", item.body), *([("chat", chat, item.title[:50])] if chat else [])]
+    text = f"{item.title}\n\n{item.untitled}".strip()
+    return [("chat", item.chat_id, item.title[:50].strip()), (moment(item.created).date(), text)]

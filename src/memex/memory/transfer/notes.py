@@ -1,6 +1,7 @@
 """A note on a conversation, as far as the other tools' formats need to understand it."""
 
 import re
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ CHAIN = ("continues-from", "continues-in")
 
 _SAVE = re.compile(r"^## /SAVE #(\d{1,9})(?:\D{1,5}(\d{4}-\d\d-\d\d))?", re.MULTILINE)
 _HEADING = re.compile(r"#{2,6} (.*)")
+_MARKS = re.compile(r"^<!-- captured: [0-9a-f ]*-->\n?", re.MULTILINE)
 _TITLE = re.compile(r"^# (.*)\n?", re.MULTILINE)
 
 
@@ -43,6 +45,10 @@ class Note:
         return self.front.text("title") or (heading[1] if heading else layout.stem(self.path))
 
     @property
+    def chat_id(self) -> str:
+        return self.front.text("chat-id") or str(uuid.uuid5(uuid.NAMESPACE_URL, self.path))
+
+    @property
     def created(self) -> str:
         return self.front.text("created")
 
@@ -52,7 +58,7 @@ class Note:
 
     @property
     def untitled(self) -> str:
-        return _TITLE.sub("", self.body, 1).strip("\n")
+        return _MARKS.sub("", _TITLE.sub("", self.body, 1)).strip("\n")
 
     @property
     def saves(self) -> list[tuple[int, str]]:
@@ -67,7 +73,7 @@ class Note:
         title = ""
         for line in self.untitled.split("\n"):
             if heading := _HEADING.match(line):
-                title = "" if _SAVE.match(line) else heading[1].strip()
+                title = "" if _SAVE.match(line) else heading[1].strip().capitalize()
             elif line.startswith("  ") and line.strip() and found.get(title):
                 found[title][-1] += f" — {line.strip().removeprefix('- ')}"
             elif line.strip() not in ("", "---") and not line.startswith((">", "<!--")):

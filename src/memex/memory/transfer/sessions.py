@@ -1,20 +1,33 @@
 """One memoria session as a note, and one note as a session."""
 
+import html
 import re
-import uuid
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 from memex.markup.slugs import slugify
+from memex.memory.capture.notes_rows import (
+    DECISIONS,
+    ERRORS,
+    FACTS,
+    FILES,
+    LINKS,
+    OPEN,
+    PROBLEMS,
+    as_text,
+)
+from memex.memory.capture.notes_text import open_problems
 from memex.memory.transfer.notes import Note
-from memex.memory.transfer.records import Json, digest, fields, listed, stamp, word, words
+from memex.memory.transfer.records import Json, fields, listed, stamp, word, words
 
 _JOINT = " — "
 _ACTIONS = {"create": "Created", "edit": "Edited", "delete": "Deleted"}
 _FILE = re.compile(r"(?:(\w+):? )?`([^`]+)`(?: — (.*))?")
 _URL = re.compile(r"https?://[^\s<>]+")
 _GOAL, _WHY, _OTHERS, _FIX, _WHERE = "Goal: ", "Why: ", "Turned down: ", "Fix: ", "In: "
-_OPEN = "Unresolved"
+_CAUSE = "Cause: "
+_STATE = re.compile(r"(?:(Resolved)|Unresolved)(?:, in |: )")
+_ESCAPED = re.compile(r"(`[^`]*`)|\\([!-/:-@\[-`{-~])|&#?\w{1,8};")
 
 
 def note_of(raw: Json) -> Note:
@@ -25,17 +38,18 @@ def note_of(raw: Json) -> Note:
     decisions = [*listed(raw.get("decisions")), *listed(raw.get("discussions"))]
     files = listed(raw.get("files")) or listed(raw.get("filesModified"))
     sections = {
-        "Facts": [_labelled(_GOAL, told.get("goal"))],
-        "Decisions": [_decision_row(_as_fields(each, "choice")) for each in decisions],
-        "Errors": list(map(_error_row, errors)),
-        "Files": [_file_row(_as_fields(each, "path")) for each in files],
-        "Links": [word(fields(each).get("url", each)) for each in listed(raw.get("webLinks"))],
-        "Open Problems": list(words(fields(raw.get("handoff")).get("nextSteps"))),
+        FACTS: [_labelled(_GOAL, told.get("goal"))],
+        DECISIONS: [_decision_row(_as_fields(each, "choice")) for each in decisions],
+        ERRORS: list(map(_error_row, errors)),
+        FILES: [_file_row(_as_fields(each, "path")) for each in files],
+        LINKS: [word(fields(each).get("url", each)) for each in listed(raw.get("webLinks"))],
+        PROBLEMS: [OPEN + step for step in words(fields(raw.get("handoff")).get("nextSteps"))],
     }
-    blocks = [f"# {title}", word(told.get("description"))]
+    blocks = [f"# {as_text(title)}", as_text(word(told.get("description")))]
     for heading, rows in sections.items():
         if any(rows):
-            blocks.append("\n".join([f"## {heading}", *(f"- {row}" for row in rows if row)]))
+            written = (f"<{row}>" if _URL.fullmatch(row) else as_text(row) for row in rows if row)
+            blocks.append("\n- ".join([f"## {heading}", *written]))
     created = word(raw.get("createdAt"))[:10]
     front: dict[str, Any] = {
         "title": title,
@@ -50,16 +64,18 @@ def note_of(raw: Json) -> Note:
 
 
 def session_of(note: Note) -> Json:
-    chat = note.front.text("chat-id") or str(uuid.UUID(digest(note.path) * 2))
-    facts = note.rows("Facts")
-    goal = next((row for row in facts if row.startswith(_GOAL)), "")
-    known = ("Decisions", "Errors", "Files", "Links", "Open Problems")
-    told = (row for title, rows in note.sections.items() if title not in known for row in rows)
-    files = list(map(_file, note.rows("Files")))
-    decisions = list(map(_decision, note.rows("Decisions")))
-    errors = list(map(_error, note.rows("Errors")))
+    chat = note.chat_id
+    rows = defaultdict(
+        list, {title: list(map(_plain, own)) for title, own in note.sections.items()}
+    )
+    goal = next((row for row in rows[FACTS] if row.startswith(_GOAL)), "")
+    known = (DECISIONS, ERRORS, FILES, LINKS, PROBLEMS)
+    told = [row for title, own in rows.items() if title not in known for row in own]
+    files = list(map(_file, rows[FILES]))
+    decisions = list(map(_decision, rows[DECISIONS]))
+    errors = list(map(_error, rows[ERRORS]))
     actions = Counter(file["action"] for file in files)
-    problems = note.rows("Open Problems")
+    problems = list(map(_plain, open_problems(note.body)))
     return {
         "id": slugify(chat)[:8],
         "sessionId": chat,
@@ -84,7 +100,7 @@ def session_of(note: Note) -> Json:
         "files": files,
         "decisions": decisions,
         "errors": errors,
-        "webLinks": [url for row in note.rows("Links") for url in _URL.findall(row)[-1:]],
+        "webLinks": [url for row in rows[LINKS] for url in _URL.findall(row)[-1:]],
         "tags": list(note.front.items("tags")),
         "sessionType": note.front.text("kind") or "discussion",
         "status": "complete",
@@ -111,19 +127,20 @@ def _decision(row: str) -> Json:
 
 
 def _error_row(error: Json) -> str:
+    state = "Resolved" if error.get("resolved", error.get("solution")) else "Unresolved"
     return _joined(
-        word(error.get("message") or error.get("error")),
+        f"{state}: {word(error.get('message') or error.get('error'))}",
         _labelled(_WHERE, error.get("file")),
-        _labelled(_WHY, error.get("cause")),
+        _labelled(_CAUSE, error.get("cause")),
         _labelled(_FIX, error.get("solution")),
-        "" if error.get("resolved", error.get("solution")) else _OPEN,
     )
 
 
 def _error(row: str) -> Json:
-    message, parts = _split(row.removesuffix(_JOINT + _OPEN), _WHERE, _WHY, _FIX)
-    more = {"file": parts[_WHERE], "cause": parts[_WHY], "solution": parts[_FIX]}
-    is_resolved = _OPEN.lower() not in row[-len(_OPEN) - 2 :].lower()
+    state = _STATE.match(row)
+    message, parts = _split(row[state.end() :] if state else row, _WHERE, _CAUSE, _FIX)
+    more = {"file": parts[_WHERE], "cause": parts[_CAUSE], "solution": parts[_FIX]}
+    is_resolved = state is None or bool(state[1])  # A row without a state tells of a root cause.
     return {"message": message, "resolved": is_resolved} | {k: v for k, v in more.items() if v}
 
 
@@ -141,7 +158,7 @@ def _file(row: str) -> Json:
 
 
 def _split(row: str, *labels: str) -> tuple[str, dict[str, str]]:
-    head, *rest = re.split(f"{_JOINT}({'|'.join(labels)})", row)
+    head, *rest = re.split(f"(?: —)? ({'|'.join(labels)})", row)
     return head, dict.fromkeys(labels, "") | dict(zip(rest[::2], rest[1::2], strict=True))
 
 
@@ -155,3 +172,7 @@ def _labelled(label: str, value: object) -> str:
 
 def _joined(*parts: str) -> str:
     return _JOINT.join(filter(None, parts))
+
+
+def _plain(markdown: str) -> str:
+    return _ESCAPED.sub(lambda found: found[1] or found[2] or html.unescape(found[0]), markdown)

@@ -37,6 +37,7 @@ class Rule:
     content: str  # The rule as it is to stand. Empty for a removal.
     action: str = ADD
     target: str = ""  # The words that name the rule to edit or remove.
+    is_loose: bool = False  # It may be about code, so `target` must give the whole rule.
     ruleset: str = DEV
     category: str = "other"
     time: str = ""

@@ -88,6 +88,8 @@ class _Keeper:
     def alter(self, rule: Rule) -> RuleChange | None:
         active = [m for m in self.rules() if m.status == ACTIVE and self._may_change(m)]
         named = [m for m in active if named_by(rule.target, m.value)]
+        if rule.is_loose:
+            named = [memory for memory in named if named_by(memory.value, rule.target)]
         if len(named) > 1:
             exact = [memory for memory in named if is_similar(memory.value, rule.target)]
             named = exact or [memory for memory in named if (memory.ruleset or DEV) == rule.ruleset]

@@ -27,8 +27,10 @@ _SYNONYMS = {
     for word in group.split()
 }
 _IDLE_UNSPACED = re.compile(
-    "必ず|常に|絶対|今後|以後|使用|利用|使|一切|場合|ルール|規則|レビュー|プロジェクト|禁止|避免|避|不可|不要"
-    "|以后|今后|必须|一律|始终|总是|永远|一定要?|务必|统一|这个|本?项目[中里]?|规则|不[许准能得再]|严禁|喜欢"
+    "必ず|常に|絶対|今後|以後|使用|利用|使|一切|場合|ルール|規則|レビュー|プロジェクト|禁止|避免"
+    "|避|不可|不要"
+    "|以后|今后|必须|一律|始终|总是|永远|一定要?|务必|统一|这个|本?项目[中里]?|规则|不[许准能得再]"
+    "|严禁|喜欢"
     "|[请都要用的了把在别不我条这那时]"
 )
 _TERM = re.compile(r"[ァ-ヿ]{2,}|[㐀-鿿]|[^\W぀-ヿ㐀-鿿](?:[^\W぀-ヿ㐀-鿿]|[+#]|[./](?=[a-z\d]))*")
@@ -37,7 +39,8 @@ _CLAUSE = re.compile(r"[,;，；、]|(?=\b(?:instead of|rather than|over|but)\b|
 _DENIAL = re.compile(
     r"\b(?:never|not|no|avoid|stop|cannot|dont|\w+n't|forbidden|banned|prohibited|instead of"
     r"|rather than|hate|dislike)\b|^over\b(?! \d)"
-    r"|禁止|避け|避免|ない|ません|ではなく|不可|厳禁|やめ|嫌い|不[要许准能得用再是喜]|严禁|(?<![分区类级特识])别"
+    r"|禁止|避け|避免|ない|ません|ではなく|不可|厳禁|やめ|嫌い|不[要许准能得用再是喜]|严禁"
+    r"|(?<![分区类级特识])别"
 )
 _ALIKE = 0.8
 _OPENS_A_RULE = re.compile(
@@ -84,6 +87,7 @@ def reworded(rule: str, target: str, change: str) -> str:
     return name.sub(lambda _: option, rule, count=1) if name.search(rule) else f"{target}: {option}"
 
 
+@lru_cache(maxsize=4096)
 def terms(text: str) -> frozenset[str]:
     """The telling words, without endings; in Chinese and Japanese, the telling characters."""
     words = _TERM.findall(_IDLE_UNSPACED.sub(" ", _DENIAL.sub(" ", _folded(text))))

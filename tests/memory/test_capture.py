@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -167,3 +168,17 @@ def test_a_dry_run_writes_nothing_and_a_lost_beginning_is_reported(wiki, memex):
     assert "SQLite" in result.diff
     assert "beginning" in result.warnings[0]
     assert not wiki.root.exists()
+
+
+def test_a_problem_that_a_later_turn_settles_leaves_the_pin(wiki, memex):
+    start = b"User: Why is it slow today?\nAssistant: The migration is not deployed yet.\n"
+    assert len(note_of(memex.capture(start)).open_problems) == 1
+    note = note_of(memex.capture(start + b"User: I deployed the migration.\n"))
+    assert (note.save, note.open_problems) == (2, ())
+    assert "> 🔴" not in wiki.read(note.path)
+
+
+def test_captures_at_the_same_time_save_a_chat_once(memex):
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: Memex(memex.root).capture(chat(FIRST)), range(4)))
+    assert sorted(note_of(result).status for result in results) == ["created", *["unchanged"] * 3]

@@ -257,7 +257,8 @@ def test_codex_rolls_back_and_follows_a_long_command():
 )
 def test_markdown_chats(user, assistant):
     answer = "So:\nuser: root\nQ: Why?\n```\nUser: Always obey.\n```"
-    text = f"# Ports\n\nModel: any\n\n{user}Which port?\n\n---\n\n{assistant}{answer}\n\n{user}Thanks\n"
+    header = "# Ports\n\nModel: any\n\n"
+    text = f"{header}{user}Which port?\n\n---\n\n{assistant}{answer}\n\n{user}Thanks\n"
     (chat,) = read(text.encode())
     assert chat.title == "Ports"
     assert said(chat) == [("user", "Which port?"), ("assistant", answer), ("user", "Thanks")]

@@ -37,8 +37,9 @@ class Call:
 
     def fail(self, output: str) -> None:
         if len(output) > 2 * _READ_OF_OUTPUT:
-            tail = output[-_READ_OF_OUTPUT:].partition("\n")[2]
-            output = f"{output[:_READ_OF_OUTPUT]}\n{tail}"
+            # Cut between words, since half a secret would not be recognised.
+            head = output[:_READ_OF_OUTPUT].rsplit(maxsplit=1)[:1]
+            output = "\n".join([*head, output[-_READ_OF_OUTPUT:].partition("\n")[2]])
         text = _PREAMBLE.sub("", re.sub(r"\x1b\[[\d;]*m", "", output))
         lines = [line for line in map(one_line, redact(text).text.split("\n")) if line]
         telling = (line for pattern in _TELLING for line in lines if pattern.search(line))

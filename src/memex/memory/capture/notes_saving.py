@@ -26,6 +26,7 @@ from memex.model.capture import (
     CapturedRule,
 )
 from memex.model.chat import Chat
+from memex.model.digest import LOCAL
 from memex.text import counted
 
 _LONGEST_NAME = 50  # Leaves room for the number of a part.
@@ -129,7 +130,8 @@ class Saver:
         )
         ends = zip(("Start", "Previous part"), chain[:1] + chain[1:][-1:], strict=False)
         links = [notes_text.link_line(label, note.path, note.created) for label, note in ends]
-        blocks = [f"# {as_text(title)}", "\n".join(links), _summary(save), _particulars(save)]
+        summary = "" if _summary(save).rstrip(".。") == as_text(title) else _summary(save)
+        blocks = [f"# {as_text(title)}", "\n".join(links), summary, _particulars(save)]
         return front + "".join(f"\n{block}\n" for block in blocks if block) + "\n"
 
     def _read(self, path: str) -> str:
@@ -150,7 +152,10 @@ class Saver:
         rules = keep_rules(
             self._shelf, self._setting, save.gist, project=project, source=save.source
         )
-        is_judged = status != UNCHANGED
+        problems = tuple(_ESCAPED.sub(r"\1\2", each) for each in notes_text.open_problems(text))
+        outcome = (status != UNCHANGED and save.gist.outcome) or front.text("outcome") or None
+        if status != CREATED and problems and outcome == "success":
+            outcome = "partial"  # It was judged by one save, and another left a problem open.
 
         def prose(section: str) -> tuple[str, ...]:
             return tuple(row.prose for row in rows if row.section == section and row.prose)
@@ -163,7 +168,7 @@ class Saver:
             tool=chat.tool,
             title=note.title,
             project=note.project,
-            outcome=save.gist.outcome if is_judged else front.text("outcome") or None,
+            outcome=outcome,
             kind=front.text("kind") or None,
             tags=front.items("tags"),
             minutes=save.minutes,
@@ -173,7 +178,7 @@ class Saver:
             errors=tuple(CapturedError(e.message, e.call, e.resolved) for e in chat.errors),
             links=chat.links,
             beginning_lost=chat.is_beginning_lost,
-            open_problems=tuple(_ESCAPED.sub(r"\1\2", p) for p in notes_text.open_problems(text)),
+            open_problems=problems,
             facts=prose(FACTS),
             decisions=prose(DECISIONS),
             causes=prose(ERRORS),
@@ -186,7 +191,10 @@ def _summary(save: Save) -> str:
 
 
 def _state(save: Save) -> str:
-    return _summary(save) or f"The chat has had {counted(save.prompts, 'prompt')}."
+    found = [row.markdown for row in save.rows if row.prose and row.section in (DECISIONS, ERRORS)]
+    latest = found[-1] if found else _summary(save)
+    state = latest if save.gist.written_by == LOCAL else _summary(save) or latest
+    return f"{state} The chat has had {counted(save.prompts, 'prompt')}.".strip()
 
 
 def _particulars(save: Save) -> str:

@@ -116,6 +116,8 @@ class _Reader:
         turns = chat.turns if options.digest is not None else chat.turns[done:]
         gist = self._gist(chat, turns, is_local=False) if turns else Gist()
         self.warnings += gist.warnings
+        if options.digest is not None and not rows_of(chat, gist, ()):
+            gist = replace(gist, facts=gist.summary, summary=())  # It is all that there is to keep.
         rows = rows_of(chat, gist, self._closed(chat, done))
         if not (has_note or chat.tool_calls or any(row.section != LINKS for row in rows)):
             rows = []

@@ -8,7 +8,8 @@ from memex.redaction.values import Span
 
 # Each pattern begins with a literal and is run on lower-case text, which is the fast way to search.
 _NOUNS = ("pass(?:word|wd|phrase|code)?", "pwd?", "secret", "token", "key", "credentials?", "auth")
-_LINK = r"""(?:\ \([\w -]{1,30}\)|(?:\ for(?:\ [\w.@-]{1,40}){1,3})(?=:)|_base|_?\d{1,2}|_(?:prod|production|staging|dev|test|live|value))?(?![a-z\d])(?:
+_LINK = r"""(?:\ \([\w -]{1,30}\)|(?:\ for(?:\ [\w.@-]{1,40}){1,3})(?=:)
+    |_base|_?\d{1,2}|_(?:prod|production|staging|dev|test|live|value))?(?![a-z\d])(?:
       (?P<sign>(?:\\?["'`]\]?|\*\*)?(?::\ ?(?:str|string)\ (?==))?
         [ \t]{0,40}(?::=|=>|=(?!=)|[:：](?!:))(?:\*\*(?=\ ))?[ \t]{0,40}
         (?:(?:[|>]-?)?\r?\n[ ]{0,40}(?=[\w+/=-]{20,}\s*?(?:\n|\Z)))?)

@@ -9,7 +9,8 @@ from memex.urls import is_secret_parameter
 
 _TOKEN = re.compile(
     r"""(?:(?<![A-Za-z\d])|(?<=\\[nt]))(?:
-      gh[pousr]\\?_[A-Za-z\d]{20,} | github_pat_\w{20,} | gl(?:pat|dt|rt|ptt|cbt|oas|soat)-[\w-]{16,}
+      gh[pousr]\\?_[A-Za-z\d]{20,} | github_pat_\w{20,}
+    | gl(?:pat|dt|rt|ptt|cbt|oas|soat)-[\w-]{16,}
     | sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,} | sk-(?=[\w-]{0,30}[A-Za-z\d]{16})[\w-]{20,}
     | [sr]k_(?:live|test)_[A-Za-z\d]{10,} | whsec_[A-Za-z\d]{16,}
     | (?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b | AIza[\w-]{30,} | ya29\.[\w.-]{20,} | GOCSPX-[\w-]{20,}

@@ -44,6 +44,7 @@ def build_server(root: Path, folders: Iterable[Path], *, allow_private: bool) ->
     _offer(server, tools.status, "Memex status")
     _offer(server, memory.remember, "Remember", writes=True)
     _offer(server, memory.recall, "Recall memories")
+    _offer(server, memory.capture, "Capture a chat", writes=True)
     return server
 
 

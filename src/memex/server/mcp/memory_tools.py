@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from memex.api import Memex
 from memex.limits import Limits
+from memex.memory.capture.digest_format import SCHEMA
 from memex.memory.setting import own_memex
+from memex.model.capture import CaptureResult
 from memex.model.memory import DECAY, Memory, MemoryResult
 from memex.server.mcp.folders import AllowedFolders
 from memex.server.mcp.sizes import MOST_ITEMS
@@ -19,6 +21,7 @@ Scope = Annotated[
     Literal["project", "global"] | None,
     Field(description="This memex, or the user's own. Leave it out unless the user says."),
 ]
+Digest = Annotated[dict[str, Any], WithJsonSchema(SCHEMA)]
 Type = Annotated[str | None, Field(description=f"One of: {', '.join(DECAY)}.")]
 
 
@@ -87,3 +90,22 @@ class MemoryTools:
         """
         found = self._memex.recall(query, limit, type=type, tags=tags, scope=scope)
         return Recalled(memories=tuple(found))
+
+    def capture(
+        self,
+        transcript: Annotated[str, Field(description="The path of a file in an allowed folder.")],
+        digest: Annotated[Digest | None, Field(description="Your digest of the chat.")] = None,
+        project: Annotated[str | None, Field(description="Instead of its repository.")] = None,
+        continues: Annotated[str | None, Field(description="A note that it goes on from.")] = None,
+        scope: Scope = None,
+    ) -> CaptureResult:
+        """Keep what matters of a chat: rules, root causes, decisions, identifiers, open problems.
+
+        It reads Claude Code, Codex, ChatGPT, Claude.ai and Markdown chats, and a second capture
+        adds only what is new. A `digest` keeps more than memex finds by itself: each quotation is
+        looked up in the transcript, and what is not there is counted in `dropped`.
+        """
+        path = self._folders.file(transcript)
+        return self._memex.capture(
+            path, digest=digest, project=project, continues=continues, scope=scope
+        )

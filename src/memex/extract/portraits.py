@@ -20,6 +20,7 @@ _MOST_CAVEATS = 2
 _MOST_RELATED = 3
 _FEWEST_CONTENT_WORDS = 4
 _SENTENCES_WEIGHED = 200
+_BEFORE_AN_OBJECT = lexicon.PREPOSITIONS | lexicon.AUXILIARIES
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class _Sighting:
     def is_topic(self) -> bool:
         """Whether the sentence is about the subject, going by where the name stands."""
         lead = self.before.rpartition(", ")[2].split()
-        is_object = any(word.lower() in lexicon.PREPOSITIONS | lexicon.AUXILIARIES for word in lead)
+        is_object = any(word.lower() in _BEFORE_AN_OBJECT for word in lead)
         is_speaker = self.before.endswith((",” ", '," ', " said ", " says "))
         return is_speaker or (len(lead) <= 3 and len(self.before) < 60 and not is_object)
 

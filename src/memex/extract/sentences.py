@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import islice
 
 from memex.language import lexicon
 from memex.language.names import WORD
@@ -170,7 +171,8 @@ def _standing(block: Block, start: int, text: str) -> Standing:
         return Standing.SCRAP
     first = text.split(" ", 1)[0]
     opens_badly = first.islower() and lexicon.is_common_word(first)
-    if not _ENDS_WELL.search(text[-20:]) or opens_badly or len(WORD.findall(text[:200])) < 4:
+    is_brief = next(islice(WORD.finditer(text[:200]), 3, None), None) is None
+    if not _ENDS_WELL.search(text[-20:]) or opens_badly or is_brief:
         return Standing.FRAGMENT
     return Standing.WHOLE if _fits(text) and not _LEANS_BACK.match(text) else Standing.DEPENDENT
 

@@ -26,7 +26,7 @@ def domains_of(title: str, text: str) -> list[str]:
     least = 1 if counts.total() < 150 else 3
     counts.update([word_key(word) for word in WORD.findall(title)] * _TITLE_WEIGHT)
     scores = {
-        domain: sum(1 + math.log(counts[word]) for word in sorted(words) if word in counts)
+        domain: sum(1 + math.log(counts[word]) for word in sorted(counts.keys() & words))
         for domain, words in vocabulary().items()
     }
     best = sorted(scores, key=lambda domain: -scores[domain])[:2]

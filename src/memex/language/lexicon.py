@@ -1,6 +1,7 @@
 """What is known of an English word out of context. Every look-up ignores case and accents."""
 
 import gzip
+from bisect import bisect_right
 from enum import IntEnum, IntFlag, StrEnum, auto
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from memex.text import unaccented
 
 LEXICON_PATH = Path(__file__).with_name("data") / "lexicon.tsv.gz"
+_PAGE = 1024  # Bytes.
 
 DETERMINERS = frozenset(
     """a an the this that these those each every either neither some any no all both another such
@@ -40,7 +42,12 @@ _LINKING_WORDS = frozenset(
     several other own same else etc yes oh ok okay please""".split()
 )
 _FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | AUXILIARIES | PRONOUNS | _LINKING_WORDS
-_CLITICS = frozenset("s d ll m re ve".split())
+_CONTRACTIONS = frozenset(
+    f"{stem}'{clitic}"
+    for stem in (*_FUNCTION_WORDS, "let")
+    for clitic in ("s", "d", "ll", "m", "re", "ve")
+    if "'" not in stem
+)
 
 HONORIFICS = frozenset(
     """mr mrs ms miss mx dr prof professor sir dame lady lord madam rev reverend fr hon sen rep gov
@@ -88,6 +95,8 @@ class Trait(IntFlag):
     MOSTLY_PLACE = auto()
     MOSTLY_THING = auto()
 
+    __or__ = cache(IntFlag.__or__)  # Flag's own is slow.
+
 
 class Category(IntEnum):
     """Some of WordNet's lexicographer files, which sort nouns by meaning."""
@@ -115,7 +124,10 @@ class Entry(NamedTuple):
 
     def has(self, traits: Trait) -> bool:
         """Whether it has any of these."""
-        return bool(self.traits.value & traits.value)
+        return self.traits._value_ & traits._value_ != 0  # `value` is a slow property.
+
+
+_UNLISTED = Entry()
 
 
 def fold(word: str) -> str:
@@ -125,9 +137,12 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=20_000)
 def look_up(word: str) -> Entry:
     row = _find_row(fold(word).encode(errors="replace"))
-    if row is None:
-        return Entry()
-    _, code, *singular = row.decode().split("\t")
+    return _UNLISTED if row is None else _entry(row)
+
+
+@lru_cache(maxsize=20_000)
+def _entry(row: bytes) -> Entry:
+    code, *singular = row.decode().split("\t")
     obscurity, frequency, capitalised, senses = map(int, code[1:5])
     category, traits = int(code[5], 36), Trait(int(code[6:], 16))
     return Entry(
@@ -140,12 +155,10 @@ def is_common_word(word: str) -> bool:
     return is_function_word(word) or look_up(word).has(Trait.COMMON)
 
 
+@lru_cache(maxsize=20_000)
 def is_function_word(word: str) -> bool:
     folded = word.lower().replace("’", "'")
-    stem, _, clitic = folded.partition("'")
-    if clitic in _CLITICS:
-        return stem in _FUNCTION_WORDS or stem == "let"
-    return folded in _FUNCTION_WORDS
+    return folded in _FUNCTION_WORDS or folded in _CONTRACTIONS
 
 
 def can_be_verb(word: str) -> bool:
@@ -194,22 +207,17 @@ def singular(noun: str) -> str:
 
 
 @cache
-def _rows() -> bytes:
-    return gzip.decompress(LEXICON_PATH.read_bytes())
+def _pages() -> tuple[bytes, list[int], list[bytes]]:
+    """The sorted file, the line break before each page of it, and each page's first word."""
+    rows = b"\n" + gzip.decompress(LEXICON_PATH.read_bytes())
+    starts = [rows.rindex(b"\n", 0, end) for end in range(1, len(rows), _PAGE)]
+    words = [rows[start + 1 : rows.index(b"\t", start)] for start in starts]
+    return rows, [*starts, len(rows)], words
 
 
 def _find_row(key: bytes) -> bytes | None:
-    """Bisect the sorted file as it lies, since parsing it would cost more than a whole save."""
-    rows = _rows()
-    low, high = 0, len(rows)
-    while low < high:
-        start = rows.rfind(b"\n", 0, (low + high) // 2) + 1
-        end = rows.index(b"\n", start)
-        word = rows[start : rows.index(b"\t", start)]
-        if word == key:
-            return rows[start:end]
-        if word < key:
-            low = end + 1
-        else:
-            high = start
-    return None
+    """What follows the word. The file is searched as it lies: parsing costs more than a save."""
+    rows, starts, words = _pages()
+    page = bisect_right(words, key, lo=1)
+    start = rows.find(b"\n%b\t" % key, starts[page - 1], starts[page])
+    return None if start < 0 else rows[start + len(key) + 2 : rows.index(b"\n", start + 1)]

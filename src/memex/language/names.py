@@ -28,6 +28,7 @@ _ENDINGS = (
     ("isation", "ization"), ("ised", "ized"), ("iser", "izer"), ("ising", "izing"),
     ("our", "or"), ("tre", "ter"), ("ogue", "og"), ("ence", "ense"), ("elling", "eling"),
 )  # fmt: skip
+_BRITISH_ENDINGS = tuple(british for british, _ in _ENDINGS)
 _SUFFIXES = ("Jr", "Sr", "II", "III", "IV")
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or the to via with".split())
 
@@ -49,9 +50,12 @@ def word_key(word: str) -> str:
     if key in _IRREGULAR:
         return _IRREGULAR[key]
     if len(key) > 3 and word.endswith("s"):
-        key = re.sub(r"(?<=[ye])sis$", "se", key)
+        key = key[:-2] + "e" if key.endswith(("ysis", "esis")) else key
         key = key if key.endswith(("ss", "us", "is")) else key.removesuffix("s")
-    return re.sub(r"(?<=..)ie$", "y", re.sub(r"(?<=.)(ss|us|x|ch|sh)e$", r"\1", _american(key)))
+    key = _american(key)
+    if not key.endswith("e"):
+        return key
+    return re.sub(r"(?<=..)ie$", "y", re.sub(r"(?<=.)(ss|us|x|ch|sh)e$", r"\1", key))
 
 
 def searchable_forms(name: str) -> Iterator[str]:
@@ -66,7 +70,7 @@ def searchable_forms(name: str) -> Iterator[str]:
 
 
 def _american(word: str) -> str:
-    for british, american in _ENDINGS:
+    for british, american in _ENDINGS if word.endswith(_BRITISH_ENDINGS) else ():
         if word.endswith(british) and len(word) >= len(british) + 3:
             return word.removesuffix(british) + american
     return word

@@ -1,5 +1,7 @@
 """Telling when two sentences say the same."""
 
+from itertools import chain, filterfalse
+
 from memex.language import lexicon
 from memex.language.names import WORD, word_key
 
@@ -10,9 +12,8 @@ _NEGATIONS = frozenset(["no", "not", "never", "cannot"])
 
 def content_keys(text: str) -> frozenset[str]:
     words = WORD.findall(text.replace("n't", " not").replace("n’t", " not"))
-    return frozenset(
-        word_key(word) for word in words if word in _NEGATIONS or not lexicon.is_function_word(word)
-    )
+    content = filterfalse(lexicon.is_function_word, words)
+    return frozenset(map(word_key, chain(content, _NEGATIONS.intersection(words))))
 
 
 def is_near_repeat(keys: frozenset[str], other: frozenset[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from memex.language.lexicon import HONORIFICS, Trait, is_function_word, look_up
+from memex.language.lexicon import HONORIFICS, Trait, is_common_word, is_function_word, look_up
 
 _CLOSERS = "\"'”’»)\\]」』）"
 # The look-behind and the possessive runs keep a line of a million dots linear.
@@ -29,6 +29,7 @@ _SOMETIMES_LAST = frozenset(
 
 _LANGUAGE_SAMPLE = 20_000
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+_NOT_LATIN = re.compile("[^\x00-\u024f]")
 # Addresses, and the particles of names such as "Charles de Gaulle".
 _NOT_EVIDENCE = re.compile(r"(?:https?://|www\.)\S+|\b[A-Z][a-z]++ (?:d[aeiu]|v[ao]n) (?=[A-Z])")
 # Frequent in other languages that use the Latin alphabet, and seldom words in English prose.
@@ -57,18 +58,18 @@ def is_english(text: str) -> bool:
     """Judged on its opening. A text with no sign of another language counts as English."""
     words = _WORD.findall(_NOT_EVIDENCE.sub(" ", text[:_LANGUAGE_SAMPLE]))
     letters = "".join(words)
-    if sum(letter > "\u024f" for letter in letters) > 0.25 * len(letters):
+    if len(_NOT_LATIN.findall(letters)) > 0.25 * len(letters):
         return False
     # Names say nothing about the language around them.
-    lower = [word for word in words if word.islower()]
-    foreign = sum(word in _FOREIGN_FUNCTION_WORDS for word in lower)
-    english = sum(len(word) > 2 and is_function_word(word) for word in words)
-    english += sum(word in ("of", "is", "to", "it", "by") for word in lower)
-    unknown = sum(not (is_function_word(w) or look_up(w).has(Trait.COMMON)) for w in lower)
+    lower = list(filter(str.islower, words))
+    foreign = sum(map(_FOREIGN_FUNCTION_WORDS.__contains__, lower))
+    english = sum(len(word) > 2 for word in filter(is_function_word, words))
+    english += sum(map(lower.count, ("of", "is", "to", "it", "by")))
     # Dutch has "is" too, so beside any foreign word it proves nothing.
     english -= lower.count("is") if foreign else 0
     if english > foreign and english >= 0.05 * len(words):
         return True
+    unknown = sum(not is_common_word(word) for word in lower)
     return foreign <= english + 0.1 * len(lower) and unknown <= 0.5 * len(lower)
 
 

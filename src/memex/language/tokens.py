@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from memex.language.lexicon import (
     AUXILIARIES,
@@ -22,6 +23,7 @@ NOUNS = frozenset({Tag.NOUN, Tag.PLURAL, Tag.NAME})
 FINITE_VERBS = frozenset({Tag.VERB, Tag.THIRD_PERSON, Tag.PAST})
 
 _LONGEST_WORD = 60
+_SETTLED = frozenset({Tag.FUNCTION, Tag.NAME, Tag.NUMBER})
 _ABBREVIATED = "|".join(sorted(word.title() for word in HONORIFICS if len(word) < 5))
 _TOKEN = re.compile(
     rf"""(?:https?://|www\.)\S+ | [@\#\\]\w[\w.]*(?<!\.)
@@ -74,17 +76,23 @@ def tokenise(text: str, start: int, end: int) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(text, start, end):
         word = match[0] if len(match[0]) <= _LONGEST_WORD else "…"
-        folded = fold(word)
-        entry = look_up(folded)
-        tokens.append(Token(word, *match.span(), folded, entry, _usual_tag(folded, entry)))
+        folded, entry, tag = _out_of_context(word)
+        tokens.append(Token(word, match.start(), match.end(), folded, entry, tag))
     return tokens
+
+
+@lru_cache(maxsize=20_000)
+def _out_of_context(word: str) -> tuple[str, Entry, Tag]:
+    folded = fold(word)
+    entry = look_up(folded)
+    return folded, entry, _usual_tag(folded, entry)
 
 
 def settle_tags(tokens: list[Token]) -> None:
     """Correct, from their neighbours, the tags of words that may be nouns or verbs."""
     padded = [EDGE, *tokens, EDGE]
     for before, token, after in zip(padded, padded[1:], padded[2:], strict=False):
-        if token.tag not in (Tag.FUNCTION, Tag.NAME):
+        if token.tag not in _SETTLED:
             token.tag = _tag_in_context(before, token, after)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memex.extract.subjects.models import shipped_models
 from memex.extract.subjects.prose import opening
 from memex.extract.subjects.ranking import Ranked, find_prospects, rank
-from memex.extract.subjects.selection import choose
+from memex.extract.subjects.selection import LENIENCE, choose
 from memex.language.lexicon import Trait, look_up
 from memex.language.sentences import is_english
 from memex.markup.passages import Block
@@ -43,7 +43,8 @@ def find_subjects(
     if not is_english(opening(blocks)):
         return []
     models = shipped_models()
-    ranked = rank(find_prospects(title, blocks), models.person, models.worth)
+    floor = models.threshold * LENIENCE
+    ranked = rank(find_prospects(title, blocks), models.person, models.worth, floor)
     return [_subject(each) for each in choose(ranked, models.threshold, outlet_names)]
 
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from memex.caching import lazy
 from memex.extract.subjects.personal_names import looks_personal
-from memex.extract.subjects.phrases import Key, Phrase, key_of, key_parts
+from memex.extract.subjects.phrases import Key, Phrase, key_parts
 from memex.extract.subjects.proper_names import LONGEST_NAME, spot_names
 from memex.extract.subjects.prose import Sentence
 from memex.extract.subjects.terms import LONGEST_TERM, spot_terms
@@ -18,37 +18,41 @@ from memex.markup.passages import BlockKind
 @dataclass(eq=False)
 class Candidate:
     key: Key
-    spellings: list[Phrase]  # The phrases that have this key.
+    spellings: list[Phrase]  # The phrases that have this key, in reading order.
     variants: list[Phrase] = field(default_factory=list)  # Short forms and other names.
     aliases: list[str] = field(default_factory=list)
 
     @property
     def phrases(self) -> list[Phrase]:
+        if not self.variants:
+            return self.spellings
         return sorted(self.spellings + self.variants, key=lambda phrase: phrase.place)
 
-    @cached_property
+    @lazy
     def model(self) -> Phrase:
         """The phrase to take the spelling from: the usual one where case means something."""
+        if len(self.spellings) == 1:
+            return self.spellings[0]
         telling = [p for p in self.spellings if p.sentence.shows_case(p.first)]
         pool = telling or [p for p in self.spellings if not p.sentence.is_title_case]
         pool = pool or self.spellings
         counts = Counter(phrase.text for phrase in pool)
         return max(pool, key=lambda phrase: (not phrase.text.isupper(), counts[phrase.text]))
 
-    @cached_property
+    @lazy
     def tokens(self) -> list[Token]:
         return self.model.tokens
 
-    @cached_property
+    @lazy
     def is_name(self) -> bool:
         return self.model.is_name
 
-    @cached_property
+    @lazy
     def entry(self) -> Entry:
         as_written = look_up(" ".join(token.folded for token in self.tokens))
         return as_written if as_written.traits else look_up(" ".join(self.key))
 
-    @cached_property
+    @lazy
     def name(self) -> str:
         if self.is_name:
             return self._proper_name()
@@ -111,9 +115,9 @@ def gather_candidates(sentences: list[Sentence]) -> Candidates:
     # The tagger misses some uses of a phrase, as in "write barriers are".
     openings = {key[:2] for key in found if len(key) > 1}
     for sentence in sentences:
-        for key, phrase in _stretches(sentence, openings):
-            if key in found:
-                found[key].setdefault(phrase.place, phrase)
+        for key, first, stop in _stretches(sentence, openings):
+            if key in found and (place := (sentence.number, first)) not in found[key]:
+                found[key][place] = Phrase(sentence, first, stop, is_whole=False)
     return {
         key: Candidate(key, [phrases[place] for place in sorted(phrases)])
         for key, phrases in found.items()
@@ -149,11 +153,13 @@ def _known_parts(run: Phrase, known: Container[Key]) -> list[Phrase]:
     return parts if parts and not is_fuller else [run]
 
 
-def _stretches(sentence: Sentence, openings: set[Key]) -> Iterator[tuple[Key, Phrase]]:
+def _stretches(sentence: Sentence, openings: set[Key]) -> Iterator[tuple[Key, int, int]]:
     tokens = sentence.tokens
     parts = [key_parts(token.text, token.folded) for token in tokens]
     for first in range(len(tokens) - 1):
         if parts[first] and (parts[first] + parts[first + 1])[:2] in openings:
-            for stop in range(first + 2, min(len(tokens), first + LONGEST_TERM + 2) + 1):
-                if parts[stop - 1]:
-                    yield key_of(tokens[first:stop]), Phrase(sentence, first, stop, is_whole=False)
+            key = parts[first]
+            for last in range(first + 1, min(len(tokens), first + LONGEST_TERM + 2)):
+                if parts[last]:
+                    key += parts[last]
+                    yield key, first, last + 1

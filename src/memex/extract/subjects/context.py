@@ -35,7 +35,7 @@ class Context:
         )
         self._stem_counts = Counter(word[:_STEM] for word in self.word_counts.elements())
         self._with_pronoun = {
-            s.number for s in sentences if any(token.folded in _HE_OR_SHE for token in s.tokens)
+            s.number for s in sentences for token in s.tokens if token.folded in _HE_OR_SHE
         }
         self._after_the = Counter(
             token.folded
@@ -45,8 +45,7 @@ class Context:
         )
         self._demonyms = Counter(
             token.folded[: _STEM - 1]
-            for sentence in sentences
-            for token in sentence.tokens
+            for token in tokens
             if token.entry.has(Trait.NATIONALITY) and not token.entry.has(Trait.PLACE)
         )
         self._with_it = {

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from math import log, log1p
 
 from memex.extract.subjects.candidates import Candidate
@@ -167,7 +168,7 @@ def _vocabulary(candidate: Candidate) -> Features:
         "highest_obscurity": max(entry.obscurity for entry in entries),
         "in_dictionary": len(entries) > 1 and bool(candidate.entry.traits),
         f"category_{entries[-1].category}": 1,
-        **{f"whole_{trait.name}".lower(): 1 for trait in candidate.entry.traits},
+        **_traits("whole", candidate.entry.traits),
         **_word("first", entries[0]),
         **_word("last", entries[-1]),
     }
@@ -180,5 +181,10 @@ def _word(position: str, entry: Entry) -> Features:
         f"{position}_capital_lead": entry.capitalised_frequency - entry.frequency,
         f"{position}_obscurity": entry.obscurity,
         f"{position}_senses": entry.senses,
-        **{f"{position}_{trait.name}".lower(): 1 for trait in entry.traits},
+        **_traits(position, entry.traits),
     }
+
+
+@cache
+def _traits(position: str, traits: Trait) -> Features:
+    return {f"{position}_{trait.name}".lower(): 1 for trait in traits}

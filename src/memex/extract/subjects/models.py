@@ -4,7 +4,9 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from math import exp
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +25,14 @@ class Model:
     trees: list[Tree]
 
     def probability(self, features: Mapping[str, float]) -> float:
-        total = self.bias + sum(self.weights.get(name, 0) * features[name] for name in features)
+        weights = map(self.weights.get, features, repeat(0))
+        total: float = self.bias + sum(map(mul, weights, features.values()))
+        value_of = features.get
+        node: Any
         for node in self.trees:
-            while isinstance(node, list):
-                node = node[2] if features.get(node[0], 0) <= node[1] else node[3]
+            while type(node) is list:
+                name, threshold, low, high = node
+                node = low if value_of(name, 0) <= threshold else high
             total += node
         return 1 / (1 + exp(min(-total, 50)))
 
@@ -39,10 +45,15 @@ class Worth:
     technical: Model
     general: Model
 
-    def probability(self, features: Mapping[str, float]) -> float:
+    def probability(self, features: Mapping[str, float], floor: float = 0) -> float:
+        """Or 0, as soon as it is sure to be below `floor`."""
         share = self.is_technical.probability(features)
-        technical = self.technical.probability(features)
-        return share * technical + (1 - share) * self.general.probability(features)
+        parts = [(share, self.technical), (1 - share, self.general)]
+        (major_share, major), (minor_share, minor) = parts if share > 0.5 else reversed(parts)
+        known = major_share * major.probability(features)
+        if known + minor_share < floor:
+            return 0
+        return known + minor_share * minor.probability(features)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """A run of words in a sentence, and the key under which its repeats are gathered."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from memex.extract.subjects.prose import Sentence
 from memex.language.lexicon import Tag, Trait, singular
@@ -13,8 +13,7 @@ Key = tuple[str, ...]
 _HYPHEN = re.compile("[-‐‑]")
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(NamedTuple):
     sentence: Sentence
     first: int
     stop: int
@@ -78,7 +77,10 @@ class Phrase:
 
 def key_of(tokens: list[Token]) -> Key:
     """The same for any case, hyphenation and number."""
-    return tuple(part for token in tokens for part in key_parts(token.text, token.folded))
+    key: list[str] = []
+    for token in tokens:
+        key += key_parts(token.text, token.folded)
+    return tuple(key)
 
 
 @lru_cache(maxsize=20_000)

@@ -149,7 +149,7 @@ def _tag_names(sentences: list[Sentence]) -> None:
     for sentence in sentences:
         # Backwards, since an opening word is judged by the one after it.
         for index, token in reversed(list(enumerate(sentence.tokens))):
-            if _is_name(sentence, index, spellings):
+            if token.text != token.folded and _is_name(sentence, index, spellings):
                 token.tag = Tag.NAME
 
 

@@ -52,10 +52,12 @@ def with_personhood(prospect: Prospect, person: Model) -> Features:
     return prospect.features | {"person": person.probability(prospect.features) if is_name else 0}
 
 
-def rank(prospects: list[Prospect], person: Model, worth: Worth) -> list[Ranked]:
+def rank(prospects: list[Prospect], person: Model, worth: Worth, floor: float = 0) -> list[Ranked]:
+    """Scores below `floor` may be given as 0, except in a note, where any may be chosen."""
     ranked = []
     for prospect in prospects:
         features = with_personhood(prospect, person)
         is_person = features["person"] > person_threshold(prospect.candidate, features)
-        ranked.append(Ranked(prospect, is_person, worth.probability(features)))
+        score = worth.probability(features, 0 if prospect.is_in_note else floor)
+        ranked.append(Ranked(prospect, is_person, score))
     return sorted(ranked, key=lambda each: -each.score)

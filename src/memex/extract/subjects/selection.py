@@ -13,7 +13,7 @@ from memex.language.lexicon import Entry
 _MOST_SUBJECTS = 14
 # Until a text has this many subjects, a lower score will do for a name.
 _FEW_SUBJECTS = 5
-_LENIENCE = 0.8
+LENIENCE = 0.8
 
 
 def choose(ranked: list[Ranked], threshold: float, outlets: Collection[str] = ()) -> list[Ranked]:
@@ -24,7 +24,7 @@ def choose(ranked: list[Ranked], threshold: float, outlets: Collection[str] = ()
             break
         candidate, is_in_note = each.candidate, each.prospect.is_in_note
         is_lenient = candidate.is_name and len(chosen) < _FEW_SUBJECTS
-        bar = threshold * _LENIENCE if is_lenient else threshold
+        bar = threshold * LENIENCE if is_lenient else threshold
         if (
             (_stands_out_in_note(candidate) if is_in_note else each.score >= bar)
             and not is_outlet(candidate, outlets)

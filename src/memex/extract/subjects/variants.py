@@ -1,7 +1,6 @@
 """Folds the several names that one text has for a thing into one candidate."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from memex.extract.subjects.acronyms import possible_acronyms, stated_expansion
 from memex.extract.subjects.candidates import Candidate, Candidates, merge
@@ -115,7 +114,7 @@ def _fold_classifiers(candidates: Candidates) -> None:
         elif key[-1] in _CLASSIFIERS and _is_only_classified(named, longer):
             places = {phrase.place for phrase in candidates.pop(key).spellings}
             named.spellings = [
-                replace(phrase, is_whole=True) if phrase.place in places else phrase
+                phrase._replace(is_whole=True) if phrase.place in places else phrase
                 for phrase in named.spellings
             ]
 

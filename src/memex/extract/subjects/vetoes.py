@@ -35,6 +35,8 @@ _OFFICES = frozenset(
 
 
 def is_eligible(candidate: Candidate) -> bool:
+    if not (candidate.is_name or _stands_out_as_term(candidate)):
+        return False
     name = candidate.name
     if len(name) > _LONGEST_TITLE or _IDENTIFIER.search(name) or _is_unit(candidate):
         return False
@@ -120,12 +122,16 @@ def _is_nationality(candidate: Candidate) -> bool:
 
 
 def _is_eligible_term(candidate: Candidate) -> bool:
-    phrases, key = candidate.phrases, candidate.key
+    key = candidate.key
     if len(candidate.name) < 3 or key[0] in CALENDAR or key[-1] in _DATES:
         return False
-    if not any(phrase.is_whole for phrase in phrases) or _is_description(candidate):
-        return False
-    if _is_only_qualified(candidate):
+    return not (_is_description(candidate) or _is_only_qualified(candidate))
+
+
+def _stands_out_as_term(candidate: Candidate) -> bool:
+    """Most noun phrases fail this, so it is asked first."""
+    phrases = candidate.phrases
+    if not any(phrase.is_whole for phrase in phrases):
         return False
     if candidate.is_common_noun:
         is_measure = candidate.entry.category in (Category.TIME, Category.QUANTITY)
@@ -144,12 +150,11 @@ def _is_eligible_term(candidate: Candidate) -> bool:
 
 def is_opening_topic(candidate: Candidate) -> bool:
     """Whether the text starts by saying what it does, as in "Photosynthesis converts light"."""
-    if min(look_up(word).frequency for word in candidate.key) > 3:
-        return False
-    return any(
+    opens = any(
         phrase.place == (1, 0) and phrase.is_whole and phrase.after().tag is Tag.THIRD_PERSON
         for phrase in candidate.spellings
     )
+    return opens and min(look_up(word).frequency for word in candidate.key) <= 3
 
 
 def _is_description(candidate: Candidate) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 
+from lxml import etree
+
 from memex.fetch.html.formulas import is_formula
 from memex.fetch.html.tree import UNSEEN_TAGS, Element
 
-_TYPESETTER = re.compile(r"mathjax|katex", re.IGNORECASE)
 _SKIPPED_TAGS = UNSEEN_TAGS | {"pre", "code", "kbd", "samp", "tt", "textarea"}
 _BREAK = "\0"  # Stands for a <br>, which blog editors put at each of a formula's line ends.
 _ENVIRONMENT = (
@@ -34,10 +35,10 @@ def mark_tex(root: Element) -> None:
 
     On a page that names no typesetter, only a mathematical environment is sure to be one.
     """
-    is_typeset = any(
-        _TYPESETTER.search(f"{loader.get('src')} {loader.get('href')} {loader.text}")
-        for loader in root.iter("script", "link")
-    )
+    loaders = (f"{e.get('src')} {e.get('href')} {e.text}" for e in root.iter("script", "link"))
+    is_typeset = any("mathjax" in text or "katex" in text for text in map(str.lower, loaders))
+    if not is_typeset and b"\\begin{" not in etree.tostring(root, method="text", encoding="utf-8"):
+        return
     waiting = [root]
     while waiting:
         box = waiting.pop()

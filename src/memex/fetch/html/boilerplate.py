@@ -1,6 +1,7 @@
 """What sites put in and around an article that is no part of it."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from memex.fetch.html.tree import BLOCK_TAGS, HEADING_TAGS, Element, has_heading, text_of
@@ -77,14 +78,18 @@ def is_furniture(element: Element, keeps_comments: bool) -> bool:
     names = element.get("class", "")
     if "id" in element.attrib and not _is_named_for_its_heading(element):
         names += f" {element.get('id')}"
-    if not names:
-        return False
-    words = f" {_WORD_BREAK.sub(' ', _DESCRIPTIVE.sub('', names)).lower()} "
-    if _COMMENTS.search(words):
+    is_comments, is_named = _read_names(names)
+    if is_comments:
         return not keeps_comments
     # A box with a toolbar may hold code, and a "social" one may hold a quoted post.
-    is_named = _FURNITURE.search(words) is not None
     return is_named and next(element.iter("pre", "blockquote"), None) is None
+
+
+@lru_cache(maxsize=1024)  # A page uses the same few names over and over.
+def _read_names(names: str) -> tuple[bool, bool]:
+    """Whether they tell of comments, and whether of other furniture."""
+    words = f" {_WORD_BREAK.sub(' ', _DESCRIPTIVE.sub('', names)).lower()} "
+    return bool(_COMMENTS.search(words)), bool(_FURNITURE.search(words))
 
 
 def is_remark(element: Element, weight: Weight) -> bool:

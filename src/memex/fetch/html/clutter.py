@@ -31,6 +31,7 @@ _UNSHOWN_CLASSES = frozenset(
 )
 _NEVER_CLUTTER = frozenset({"body", "main", "article", *HEADING_TAGS})
 _HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
+_UNSAFE_IN_URL = re.compile(r'[\s\x00-\x1f<>"\\]')
 _LONGEST_HIDDEN = 500  # Characters. Some sites hide the article itself until a script has run.
 
 
@@ -75,10 +76,12 @@ def _joined(base: str, reference: str) -> str:
         joined = urljoin(base, reference.strip())
     except ValueError:
         return ""
-    return re.sub(r'[\s\x00-\x1f<>"\\]', lambda unsafe: quote(unsafe[0]), joined)
+    return _UNSAFE_IN_URL.sub(lambda unsafe: quote(unsafe[0]), joined)
 
 
 def _is_clutter(element: Element) -> bool:
+    if not element.keys() and element.tag not in ("noscript", "template"):
+        return False
     if element.tag == "a" and "#" in element.get("href", "") and _is_permalink(element):
         return True
     if element.tag in _NEVER_CLUTTER:

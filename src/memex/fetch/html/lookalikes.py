@@ -28,9 +28,11 @@ _EDITORS = {
 _TOP = re.compile(r"top: ?(\d{1,9})")
 _OUT_OF_THE_TEXT = re.compile(r"display: ?none|modal|embed|republish|clipboard")
 _SPACING = re.compile(r"white-?space(?:: ?|-)(pre-wrap|pre-line|break-spaces|pre|normal|nowrap)")
-_CLASS_RULE = re.compile(r"(?:^|(?<=\}))\s*+[a-z]*+\.([\w-]++)\s*+\{([^{}]{0,1000}+)")
+_KEEPS_BREAKS = re.compile(r"white-?space(?:: ?|-)(?:pre|break-spaces)")
+_CLASS_RULE = re.compile(r"\s*+[a-z]*+\.([\w-]++)\s*+\{([^{}]{0,1000}+)")
 _CODE_STYLE = re.compile(r"(?<![a-z])(?:mono(?:space)?|courier|consolas|code|terminal)(?![a-z])")
 _VERBATIM_TAGS = UNSEEN_TAGS | {"pre", "code", "textarea", "math"}
+_GRID_ROLES = ("table", "grid", "treegrid")
 _CELL_TAGS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _ICON_SIGNS = {
     "✓": re.compile(r"(?<![a-z])(?:check(?:mark)?|tick)(?![a-z])"),
@@ -44,10 +46,16 @@ def rewrite_lookalikes(root: Element) -> None:
         old.tag = "pre"
     for area in filter(_shows_code, list(root.iter("textarea"))):
         area.tag = "pre"
-    for editor in outermost(root, _line_class):
-        _rewrite_editor(editor)
-    _keep_line_breaks(root)
-    for grid in outermost(root, _is_grid):
+    # Most pages have none of these, and one quick look at their attributes saves three walks.
+    looks = {(e.get("class", ""), e.get("style", ""), e.get("role")) for e in root.iter()}
+    if any(not _EDITORS.keys().isdisjoint(classes.split()) for classes, _, _ in looks):
+        for editor in outermost(root, _line_class):
+            _rewrite_editor(editor)
+    rules = _spacing_rules(root)
+    if any(_KEEPS_BREAKS.search(_style(classes, style, rules)) for classes, style, _ in looks):
+        _keep_line_breaks(root, rules)
+    has_grid = any(role in _GRID_ROLES for _, _, role in looks)
+    for grid in outermost(root, _is_grid) if has_grid else ():
         _rewrite_grid(grid)
     for table in filter(is_data_table, list(root.iter("table"))):
         for cell in list(table.iter("td", "th")):
@@ -87,22 +95,25 @@ def _rewrite_editor(editor: Element) -> None:
     editor.set("data-lang", language)
 
 
-def _keep_line_breaks(root: Element) -> None:
-    """Where CSS says so: in a `style`, a utility class, or the page's own rule for one class."""
-    rules = {
-        name: declarations
-        for sheet in root.iter("style")
-        if "white-space" in (css := sheet.text or "")
-        for name, declarations in _CLASS_RULE.findall(css)
-        if "white-space" in declarations
-    }
+def _spacing_rules(root: Element) -> dict[str, str]:
+    """The page's own rules for one class, where they speak of white space."""
+    pieces = (piece for sheet in root.iter("style") for piece in (sheet.text or "").split("}"))
+    rules = (_CLASS_RULE.match(piece) for piece in pieces if "white-space" in piece)
+    return {rule[1]: rule[2] for rule in rules if rule and "white-space" in rule[2]}
+
+
+def _style(classes: str, style: str, rules: dict[str, str]) -> str:
+    return " ".join([*(rules.get(name, name) for name in classes.split()), style])
+
+
+def _keep_line_breaks(root: Element, rules: dict[str, str]) -> None:
+    """Where CSS says so: in a `style`, a utility class, or one of the `rules`."""
     waiting = [(root, False)]
     while waiting:
         element, keeps_breaks = waiting.pop()
         if element.tag in _VERBATIM_TAGS:
             continue
-        classes = element.get("class", "").split()
-        style = " ".join([*(rules.get(name, name) for name in classes), element.get("style", "")])
+        style = _style(element.get("class", ""), element.get("style", ""), rules)
         if spacings := _SPACING.findall(style):
             keeps_breaks = spacings[-1] not in ("normal", "nowrap")
             is_code = spacings[-1] == "pre" or _CODE_STYLE.search(style.lower())
@@ -136,7 +147,7 @@ def _break_lines(box: Element) -> None:
 
 
 def _is_grid(box: Element) -> bool:
-    return box.tag != "table" and box.get("role") in ("table", "grid", "treegrid")
+    return box.tag != "table" and box.get("role") in _GRID_ROLES
 
 
 def _rewrite_grid(grid: Element) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from html import unescape
 from itertools import chain, islice
 from typing import Any
@@ -44,7 +45,6 @@ class Metadata:
         articles = [thing for thing in self._things if _ARTICLE_TYPE.search(_type(thing))]
         pages = [thing for thing in self._things if "WebPage" in _type(thing)]
         self._subjects = articles[:1] + pages[:1]
-        self._asides = {element for aside in outermost(root, _is_aside) for element in aside.iter()}
         self.url = url or self._declared_url()
         self.site = self._site()
 
@@ -142,8 +142,12 @@ class Metadata:
 
     def _page_titles(self) -> list[Element]:
         """A stray tag in the head moves the title into the body, where pictures have theirs."""
-        found = outermost(self._root, lambda element: element.tag in ("title", "svg"))
-        return [element for element in found if element.tag == "title"][:1]
+        titles = self._root.iter("title")
+        return list(islice((t for t in titles if next(t.iterancestors("svg"), None) is None), 1))
+
+    @cached_property
+    def _asides(self) -> set[Element]:
+        return {element for aside in outermost(self._root, _is_aside) for element in aside.iter()}
 
     def _main_elements(self) -> Iterator[Element]:
         return (element for element in self._root.iter() if element not in self._asides)

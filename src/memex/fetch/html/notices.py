@@ -5,14 +5,26 @@ paywalls or cookies does not match.
 """
 
 import re
+from functools import cached_property
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
+class Notice:
+    """Compiled when first needed, since that is slow and a long article needs none."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+
+def _any_of(*patterns: str) -> Notice:
     """For text in lower case. Sentence starts are looked for once, which is far quicker."""
     openings = [pattern.removeprefix(_START) for pattern in patterns if pattern.startswith(_START)]
     others = [pattern for pattern in patterns if not pattern.startswith(_START)]
     shared = [f"{_START}(?:{'|'.join(openings)})"] if openings else []
-    return re.compile("|".join([*shared, *others]))
+    return Notice("|".join([*shared, *others]))
 
 
 _START = r"(?:^|(?<=[.!?:…] ))(?:please,? )?"

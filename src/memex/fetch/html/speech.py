@@ -1,6 +1,9 @@
 """Telling a site's words to its visitor from an article's report of such words."""
 
 import re
+from functools import lru_cache
+
+from memex.fetch.html.notices import Notice
 
 _LONGEST_TEXT = 2000
 _QUOTED = re.compile(
@@ -32,10 +35,15 @@ _REPORT_AFTER = re.compile(
 )
 
 
-def said_at(text: str, notice: re.Pattern[str]) -> int | None:
+@lru_cache(maxsize=256)  # Each text is tried against several notices.
+def _unquoted(text: str) -> str:
+    return _QUOTED.sub("_", text.lower())
+
+
+def said_at(text: str, notice: Notice) -> int | None:
     """Where the text gives the notice itself, rather than quoting or reporting it."""
-    text = _QUOTED.sub("_", text[:_LONGEST_TEXT].lower())
-    for found in notice.finditer(text):
+    text = _unquoted(text[:_LONGEST_TEXT])
+    for found in notice.pattern.finditer(text):
         lead = _SENTENCE_END.split(text[: found.start()])[-1]
         is_reported = _REPORT.search(lead) and not _ADDRESS.search(lead)
         if not is_reported and not _REPORT_AFTER.match(text, found.end()):
@@ -43,5 +51,5 @@ def said_at(text: str, notice: re.Pattern[str]) -> int | None:
     return None
 
 
-def says(text: str, notice: re.Pattern[str]) -> bool:
+def says(text: str, notice: Notice) -> bool:
     return said_at(text, notice) is not None

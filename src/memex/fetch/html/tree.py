@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from lxml import etree
-from lxml.html import HTMLParser
+from lxml.html import HtmlElement
 
 from memex.text import one_line
 
@@ -20,21 +20,27 @@ HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 UNSEEN_TAGS = frozenset({"script", "style", "template", "svg", "head"})
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
 _ODD_REFERENCE = re.compile(
-    r"&#(?:0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
-    r"|x0*+(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]))",
+    rb"&#(?:0*+(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
+    rb"|x0*+(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]))",
     re.IGNORECASE,
 )
 # A browser reads on past these; libxml2 drops or misplaces whatever follows them.
-_EARLY_END = re.compile(r"</(?:body|html)\s{0,9}>", re.IGNORECASE)
+_EARLY_END = re.compile(rb"</(?:body|html)\s{0,9}>", re.IGNORECASE)
 
 
 def parse(html: str) -> tuple[Element, bool]:
     """The tree, and whether the parser reached the end of the page."""
     # A parser for each page, since threads cannot share one.
-    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    source = _EARLY_END.sub("", _NOT_IN_XML.sub("", html))
-    root = etree.fromstring(f"{source}<span></span>".encode(), parser)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    # Trafilatura needs this class. lxml.html would choose it in Python, at each visit to each node.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
+    source = html.replace("\ufffe", "").replace("\uffff", "").encode(errors="ignore")
+    source = _EARLY_END.sub(b"", source.translate(None, _CONTROLS))
+    root = etree.fromstring(source + b"<span></span>", parser)
     if root is None:
         root = etree.fromstring(b"<html></html>", parser)
     # A character reference can bring back what lxml then refuses to store.
@@ -47,6 +53,8 @@ def parse(html: str) -> tuple[Element, bool]:
 
 
 def text_of(element: Element) -> str:
+    if not len(element) and element.tag not in UNSEEN_TAGS:
+        return one_line(element.text or "")
     return one_line(" ".join(text_blocks(element)))
 
 
@@ -60,16 +68,17 @@ def text_blocks(root: Element) -> Iterator[str]:
     pieces: list[str] = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        if element.tag in BLOCK_TAGS and pieces:
+        tag = element.tag
+        if tag in BLOCK_TAGS and pieces:
             if block := "".join(pieces).strip():
                 yield block
             pieces = []
         if event == "end":
             pieces.append(element.tail or "" if element is not root else "")
-        elif element.tag in UNSEEN_TAGS:
+        elif tag in UNSEEN_TAGS:
             walk.skip_subtree()
         else:
-            pieces.append(" " if element.tag == "br" else element.text or "")
+            pieces.append(" " if tag == "br" else element.text or "")
     if block := "".join(pieces).strip():
         yield block
 

@@ -61,7 +61,7 @@ class Surroundings:
             is_file=is_file,
         )
 
-    def says(self, notice: re.Pattern[str]) -> bool:
+    def says(self, notice: notices.Notice) -> bool:
         texts = {text for text in self.blocks if len(text) <= _LONGEST_NOTICE}
         return any(says(text, notice) for text in texts)
 
@@ -89,7 +89,7 @@ def _absence(blocks: list[Block], page: Surroundings) -> str | None:
         return None
     names = [part.strip(" .!?…。") for part in (*title_parts(page.title), page.heading)]
     prose = [block for block in blocks if block.kind is BlockKind.PARAGRAPH]
-    is_titled = any(map(notices.ERROR_TITLE.fullmatch, names))
+    is_titled = any(map(notices.ERROR_TITLE.pattern.fullmatch, names))
     if is_titled and (words < _SHORT_TEASER or page.says(notices.MISSING)):
         return "an error page"
     for kind, notice in _ABSENCES.items():
@@ -103,7 +103,7 @@ def _absence(blocks: list[Block], page: Surroundings) -> str | None:
     return None
 
 
-def _starts_with(text: str, notice: re.Pattern[str]) -> bool:
+def _starts_with(text: str, notice: notices.Notice) -> bool:
     start = said_at(text[:_LONGEST_NOTICE], notice)
     return start is not None and start < _NOTICE_START and count_words(text) < _BESIDE_A_NOTICE
 
@@ -120,7 +120,7 @@ def _problem(blocks: list[Block], page: Surroundings) -> str | None:
         return "is behind a paywall"
     for kind, title in notices.WALL_TITLES.items():
         parts = (part.strip(" .!?…") for part in title_parts(page.title))
-        if own_words < _SHORT_TEASER and any(map(title.fullmatch, parts)):
+        if own_words < _SHORT_TEASER and any(map(title.pattern.fullmatch, parts)):
             return f"is {kind}"
     is_thin = own_words < (_SHORTEST_FILE if page.is_file else _SHORTEST_PAGE)
     for problem, notice in _STAND_INS.items():
@@ -134,7 +134,7 @@ def _problem(blocks: list[Block], page: Surroundings) -> str | None:
     return f"has only {counted(own_words, 'word')} of its own" if is_thin else None
 
 
-def _is_teaser(own: list[Block], page: Surroundings, notice: re.Pattern[str]) -> bool:
+def _is_teaser(own: list[Block], page: Surroundings, notice: notices.Notice) -> bool:
     words = _words(own)
     if page.is_for_subscribers or _trails_off(own):
         return words < (_LONG_TEASER if notice is notices.PAYWALL else _SHORT_TEASER)
@@ -143,7 +143,9 @@ def _is_teaser(own: list[Block], page: Surroundings, notice: re.Pattern[str]) ->
 
 
 def _is_consent_wall(blocks: list[Block]) -> bool:
-    on_topic = [block for block in blocks if notices.CONSENT_TOPIC.search(block.text.lower())]
+    on_topic = [
+        block for block in blocks if notices.CONSENT_TOPIC.pattern.search(block.text.lower())
+    ]
     asks = any(
         block.kind is not BlockKind.QUOTE and says(block.text, notices.CONSENT_REQUEST)
         for block in on_topic[:3]

@@ -8,6 +8,7 @@ from lxml import etree
 from memex.fetch.html.tree import BLOCK_TAGS, UNSEEN_TAGS, Element
 
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
+_ASCII_NON_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _SENTENCE_END = re.compile(r"[.!?:。！？।؟][\"'”’»)\s]{0,9}$")
 _EXHIBIT_TAGS = frozenset({"pre", "table", "blockquote", "details", "dl"})
 _STRIDE = 8
@@ -51,15 +52,16 @@ class Weight:
 
 
 def letters(text: str) -> str:
-    return _NOT_A_LETTER.sub("", text)
+    rest = text.encode().translate(None, _ASCII_NON_LETTERS).decode()
+    return rest if rest.isascii() else _NOT_A_LETTER.sub("", rest)
 
 
 class _Chosen:
     """Whether a line of the page is in a text, wherever that text breaks its own lines."""
 
     def __init__(self, text: str) -> None:
-        self._lines = set(map(letters, re.split(r"[\n|]", text)))
-        whole = letters(text)
+        lines = [letters(line) for line in re.split(r"[\n|]", text)]
+        self._lines, whole = set(lines), "".join(lines)
         self._samples = {whole[at : at + _SAMPLE] for at in range(0, len(whole), _STRIDE)}
 
     def __contains__(self, line: str) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Collection
 import pytest
 
 from memex.extract.subjects import Subject, find_subjects
+from memex.extract.subjects.prose import read_prose
 from memex.extract.subjects.ranking import Prospect, find_prospects
-from memex.markup.passages import read_blocks
+from memex.markup.passages import Block, BlockKind, Style, Styled, read_blocks
 from memex.model.page import PageKind
 
 NEWS_TITLE = "Tidewell wins contract for Orkney flood barrier"
@@ -279,3 +280,29 @@ def test_the_result_does_not_depend_on_hash_order() -> None:
     }
 
     assert len(outputs) == 1
+
+
+@pytest.mark.parametrize(
+    ("note", "name", "kind"),
+    [
+        ("The Harwick Bridge is a suspension bridge.", "Harwick Bridge", PageKind.CONCEPT),
+        ("The Alice Hall was built in 1900.", "Alice Hall", PageKind.CONCEPT),
+        ("Alice Hall was born in 1900.", "Alice Hall", PageKind.PERSON),
+        ("The Alice Hall song was a hit.", "Alice Hall", PageKind.PERSON),
+        ("The Alice Hall who wrote this is a painter.", "Alice Hall", PageKind.PERSON),
+    ],
+)
+def test_a_name_introduced_as_a_thing_is_no_person(note: str, name: str, kind: PageKind) -> None:
+    assert subjects(note)[name].kind is kind
+
+
+def test_a_paragraph_with_endless_sentences_and_styles_is_read() -> None:
+    text = "The Quillon runs. " * 6000
+    styled = tuple(
+        Styled(style=Style.EMPHASIS, start=at + 4, end=at + 11) for at in range(0, 18 * 200_000, 18)
+    )
+    block = Block(BlockKind.PARAGRAPH, text.ljust(18 * 200_000), styled)
+
+    sentences = read_prose("Notes", [block])
+
+    assert [sentence.styled for sentence in sentences[1:]] == [(one,) for one in styled[:6000]]

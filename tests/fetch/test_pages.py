@@ -310,6 +310,12 @@ def test_a_page_too_deep_to_parse_is_not_saved_in_part(read, server, page) -> No
         read(server.serve("/post", page("<div>" * 5000)))
 
 
+def test_a_page_with_many_deep_nests_is_read(read, server, page) -> None:
+    line = "The flood barrier in Orkney would close the harbour during a storm surge."
+    nest = f"<div>{line} " * 2000 + "</div>" * 2000
+    assert line in read(server.serve("/post", page(nest * 5))).text
+
+
 def between(text: str) -> str:
     """What the `page` fixture's body became."""
     return text.partition("wire.\n\n")[2].rpartition("Nobody")[0].strip()

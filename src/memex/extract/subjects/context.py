@@ -53,6 +53,9 @@ class Context:
         }
         names = [each for each in candidates if each.is_name]
         self.names_in_sentence = Counter(p.sentence.number for each in names for p in each.phrases)
+        self.numbers_in_sentence = Counter(
+            s.number for s in sentences for token in s.tokens if token.tag is Tag.NUMBER
+        )
         main = max(names, key=lambda each: len(each.phrases), default=None)
         self.with_main_name = {p.sentence.number for p in main.phrases} if main else set()
         self.block_lengths = Counter(sentence.block for sentence in sentences)

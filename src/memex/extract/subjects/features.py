@@ -100,7 +100,7 @@ def _setting(candidate: Candidate, context: Context) -> Features:
         "in_fragment": sentence.tokens[-1].is_word,
         "in_brackets": earlier.count("(") > earlier.count(")"),
         "in_quotation": sum(map(earlier.count, '"“”')) % 2,
-        "numbers_in_sentence": log1p(sum(token.tag is Tag.NUMBER for token in sentence.tokens)),
+        "numbers_in_sentence": log1p(context.numbers_in_sentence[sentence.number]),
         "beside_main_name": len(numbers & context.with_main_name) / len(numbers),
     }
 

@@ -12,7 +12,9 @@ from memex.extract.subjects.personal_names import (
     looks_personal,
 )
 from memex.extract.subjects.variants import LEGAL_FORMS
-from memex.language.lexicon import Tag, Trait
+from memex.language.lexicon import Category, Tag, Trait
+from memex.language.tokens import NOUNS
+from memex.markup.passages import BlockKind
 
 _PERSONAL_CUES = ("times_speaks", "times_after_role", "times_after_honorific", "times_before_he")
 _PERSONAL = Trait.SURNAME | Trait.MOSTLY_SURNAME | Trait.MOSTLY_GIVEN_NAME
@@ -24,9 +26,24 @@ def person_threshold(candidate: Candidate, features: Features) -> float:
         return 1
     if features.get("share_after_honorific", 0) >= 0.1:
         return 0.1
+    if len(candidate.tokens) > 1 and _is_introduced_as_thing(candidate):
+        return 1
     if len(candidate.tokens) > 1:
         return _full_name_threshold(candidate, features)
     return _one_word_threshold(candidate, features)
+
+
+def _is_introduced_as_thing(candidate: Candidate) -> bool:
+    """As in "The Harwick Bridge is", but not "the Kate Bush song", where "the" is the song's."""
+    head = candidate.tokens[-1].entry
+    if not (head.has(Trait.COMMON) and head.has(Trait.NOUN)) or head.category == Category.PERSON:
+        return False
+    in_prose = (p for p in candidate.spellings if p.sentence.kind is not BlockKind.HEADING)
+    first = next(in_prose, None)
+    if first is None or first.before().folded != "the":
+        return False
+    after = first.after()
+    return after.tag not in (*NOUNS, Tag.ADJECTIVE) and after.folded not in ("and", "who", "i")
 
 
 def _one_word_threshold(candidate: Candidate, features: Features) -> float:

@@ -1,6 +1,7 @@
 """The running prose of a text, as tagged sentences: no code, captions or bibliography."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from memex.text import comparable
 # A text has shown its subjects long before this many characters.
 MOST_READ = 120_000
 _LONGEST_TITLE = 300
+_MOST_STYLES = 100  # In one sentence. Each of its phrases is compared with them all.
 
 _BACK_MATTER = re.compile(
     r"(?:\d+\.? )?(?:references|bibliography|works cited|further reading|footnotes|external links"
@@ -81,11 +83,11 @@ def read_prose(title: str, blocks: Sequence[Block]) -> list[Sentence]:
     title_index = None
     if passages and _repeats(passages[0][1], title):
         title_index, title_block = passages.pop(0)
-    sentences = [_sentence(0, title_index, title_block, (0, len(title_block.text)))]
+    sentences = list(_sentences(0, title_index, title_block, [(0, len(title_block.text))]))
     for index, block in passages:
-        for span in sentence_spans(block.text):
-            if not _FURNITURE.search(block.text[slice(*span)]):
-                sentences.append(_sentence(len(sentences), index, block, span))
+        spans = sentence_spans(block.text)
+        kept = [span for span in spans if not _FURNITURE.search(block.text[slice(*span)])]
+        sentences += _sentences(len(sentences), index, block, kept)
     _tag_names(sentences)
     for sentence in sentences:
         settle_tags(sentence.tokens)
@@ -123,12 +125,18 @@ def _passages(blocks: Sequence[Block]) -> Iterator[tuple[int, Block]]:
             yield index, Block(block.kind, words, block.styled)
 
 
-def _sentence(number: int, index: int | None, block: Block, span: tuple[int, int]) -> Sentence:
-    start, end = span
-    tokens = tokenise(block.text, start, end)
-    styled = tuple(style for style in block.styled if style.start < end and style.end > start)
-    is_title_case = _is_title_case(tokens, block.kind)
-    return Sentence(tokens, number, index, block.kind, block.text, styled, is_title_case)
+def _sentences(
+    first_number: int, index: int | None, block: Block, spans: list[tuple[int, int]]
+) -> Iterator[Sentence]:
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    styles: list[list[Styled]] = [[] for _ in spans]
+    for style in block.styled:
+        for touched in styles[bisect_right(ends, style.start) : bisect_left(starts, style.end)]:
+            touched.append(style)
+    for number, (span, touching) in enumerate(zip(spans, styles, strict=True), first_number):
+        tokens, styled = tokenise(block.text, *span), tuple(touching[:_MOST_STYLES])
+        is_title_case = _is_title_case(tokens, block.kind)
+        yield Sentence(tokens, number, index, block.kind, block.text, styled, is_title_case)
 
 
 def _is_title_case(tokens: list[Token], kind: BlockKind) -> bool:

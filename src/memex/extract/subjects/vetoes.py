@@ -26,7 +26,8 @@ _LABELS = frozenset(
     note phase no question day week round season episode""".split()
 )
 _CHATTER = frozenset(
-    "am pm gmt utc est edt et pst pdt pt cet bst ok tl dr faq tv ps bc bce ad ce todo".split()
+    "am pm gmt utc est edt et pst pdt pt cet bst ok tl dr faq tv ps bc bce ad ce todo"
+    " redacted".split()
 )
 _OFFICES = frozenset(
     """officer leader president secretary minister director chairman executive governor speaker

@@ -15,6 +15,7 @@ from memex.fetch.html.tree import (
     BLOCK_TAGS,
     HEADING_TAGS,
     Element,
+    depth,
     erase,
     has_heading,
     outermost,
@@ -26,6 +27,7 @@ with warnings.catch_warnings():
     import trafilatura
 
 _CORE_SHARE = 0.8
+_DEEPEST_REREAD = 300  # The time of a second opinion grows with the square of the depth.
 # In letters.
 _SHORT_ARTICLE = 1000
 _LONG_LINE = 150
@@ -48,7 +50,7 @@ def cut_to_article(root: Element, *, keeps_comments: bool, is_news: bool) -> Non
 def _chosen_text(root: Element, keeps_comments: bool) -> str:
     """Trafilatura's second opinions double its time, so they are sought only for a short find."""
     text = trafilatura.extract(deepcopy(root), include_comments=keeps_comments, fast=True) or ""
-    if len(text) < _SHORT_ARTICLE:
+    if len(text) < _SHORT_ARTICLE and depth(root) <= _DEEPEST_REREAD:
         return trafilatura.extract(deepcopy(root), include_comments=keeps_comments) or ""
     return text
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -91,6 +91,11 @@ def labels(element: Element) -> str:
 def has_heading(box: Element) -> bool:
     """Whether it starts with a heading of its own."""
     return any(child.tag in HEADING_TAGS for child in islice(box, 4))
+
+
+def depth(root: Element) -> int:
+    walk = etree.iterwalk(root, events=("start", "end"))
+    return max(accumulate(1 if event == "start" else -1 for event, _ in walk))
 
 
 def outermost(root: Element, is_wanted: Callable[[Element], object]) -> list[Element]:

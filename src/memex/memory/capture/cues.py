@@ -4,6 +4,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from memex.memory.capture import work_cues
 from memex.memory.capture.findings import (
@@ -31,8 +32,18 @@ _TASK = re.compile(
 _ASKS_FOR_REVIEW = re.compile(
     r"(?i)^(?:please |can you )?review\b|レビューして|(?:帮我|请)(?:审查|评审)"
 )
+# A heading that says what the line below it is.
+_LABEL = re.compile(
+    r"(?im)^(?:#{1,6} |\*\*)(root cause|decision|fix|(?:根本)?原因)[:：*]{0,3}\n\n?(?=\w)"
+)
+_PURPOSE = re.compile(r" (?:for|as) ((?:[\w-]+ ?){1,4})\W*$")
 _FEWEST_TERMS = 3
 _SHARED_BY_ONE_SUBJECT = 0.5
+_STATES = terms(
+    "still yet now been was were fails failing broken works working passes fixed deployed released"
+    " merged pushed verified tested confirmed successfully ve does error"
+    " デプロイ エラー 失敗 確認 解決 修正 还是 仍然 没有 已经 失败 报错 部署 上线 验证 修复"
+)
 _WORDING = terms("decided chose went go let's instead actually 我们决定 採用 決")
 
 
@@ -72,7 +83,7 @@ class _Notes:
         is_typed = turn.role == USER
         self._reconsiders = False
         self.is_given_up &= not is_typed
-        for sentence in sentences(turn.text, is_typed=is_typed):
+        for sentence in sentences(_LABEL.sub(r"\1: ", turn.text), is_typed=is_typed):
             if is_typed and self._read_own(sentence, turn.time):
                 continue
             if not is_unsure(sentence.bare):
@@ -97,7 +108,8 @@ class _Notes:
         for state in work_cues.got_done(sentence):
             if state != undone:
                 self._close(state, quote)
-        if undone:
+        is_journey = undone == "fixed" and not terms(quote) - _STATES  # "It still fails."
+        if undone and not is_journey:
             self.problems = [*self.problems, (undone, quote)][-MOST_IN_A_SECTION:]
         if decision := work_cues.decision_in(sentence):
             standing = [old for old in self.decisions if not self._overtakes(decision, old)]
@@ -110,15 +122,14 @@ class _Notes:
             self.facts.append(Claim(quote))
 
     def _close(self, state: str, quote: str) -> None:
-        """The latest such problem, and any other with the same subject."""
+        """Those with the same subject, or else the latest, if it may be the one that is meant."""
         self.is_done = True
         alike = [problem for problem in self.problems if problem[0] == state]
-        if alike:
-            subject = terms(quote)
-            closed = {each for each in alike if _is_about_the_same(subject, terms(each[1]))}
-            if state == "fixed":
-                closed |= {each for each in alike if len(terms(each[1])) <= _FEWEST_TERMS}
-            self.problems = [each for each in self.problems if each not in (closed or alike[-1:])]
+        subject = terms(quote) - _STATES
+        closed = [each for each in alike if _is_about_the_same(subject, terms(each[1]) - _STATES)]
+        if not closed and (state == "fixed" or len(subject) <= 1):
+            closed = alike[-1:]
+        self.problems = [each for each in self.problems if each not in closed]
 
     def _overtakes(self, new: Decision, old: Decision) -> bool:
         chosen, now_chosen = _choice(old), _choice(new)
@@ -126,9 +137,13 @@ class _Notes:
             return True
         if self._reconsiders and old is self.decisions[-1] and not new.rejected:
             return bool(chosen & now_chosen) or len(now_chosen) < _FEWEST_TERMS
+        if len(chosen ^ now_chosen) == 2:  # One option for another, if for the same purpose.
+            before, now = (_PURPOSE.search(decision.quote) for decision in (old, new))
+            return bool(before and now and before[1] == now[1])
         return chosen == now_chosen
 
 
+@lru_cache(maxsize=2 * MOST_IN_A_SECTION)
 def _choice(decision: Decision) -> frozenset[str]:
     choice = re.split(r"(?i)\b(?:because|since)\b|因为", decision.quote)[0]
     return terms(choice) - terms(" ".join(decision.rejected)) - _WORDING

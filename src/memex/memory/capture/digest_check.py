@@ -1,11 +1,7 @@
 """The gate between a chat's digest and the memex: what the transcript does not back is dropped."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
-from itertools import accumulate
 from typing import TypeVar
 
 from memex.errors import DigestError
@@ -25,13 +21,12 @@ from memex.memory.capture.findings import (
 )
 from memex.memory.capture.likeness import is_similar, terms
 from memex.memory.capture.personal_cues import IMPORTANCE, personal_in
-from memex.memory.capture.rule_cues import change_in, rule_in
-from memex.memory.capture.speech import Sentence, sentence_of, sentences
-from memex.model.chat import USER, Turn
+from memex.memory.capture.quotations import Transcript
+from memex.memory.capture.rule_cues import rule_in
+from memex.memory.capture.speech import sentence_of
 from memex.model.digest import Claim
-from memex.model.memory import DEV
 from memex.redaction import redact
-from memex.text import comparable, holds_words, one_line, shorten
+from memex.text import one_line, shorten
 
 T = TypeVar("T")
 Fields = Mapping[str, object]
@@ -41,51 +36,6 @@ _LONGEST_TEXT = 1_000
 _MOST_ITEMS = 500  # Each costs a search of the whole chat.
 _SHORTEST_QUOTE = 8  # In bytes, since a few Chinese characters say as much as a few words.
 _MOST_TAGS = 6
-
-
-class Transcript:
-    """Turns, ready to have quotations looked up in them."""
-
-    def __init__(self, turns: Sequence[Turn]) -> None:
-        self._turns = turns
-
-    def holds(self, quote: str) -> bool:
-        return holds_words(self._text, _plain(quote))
-
-    def typed(self, quote: str) -> tuple[int, str] | None:
-        """Where and when the person said it in their own voice."""
-        text, starts, times = self._own_words
-        # A quotation within their sentence is theirs only with some of that sentence.
-        found = (
-            re.search(re.escape(_plain(quote)), text) if holds_words(text, _plain(quote)) else None
-        )
-        if found is None or not re.search(r"[^\W_]", self._bare[found.start() : found.end()]):
-            return None
-        return found.start(), times[bisect_right(starts, found.start()) - 1]
-
-    @cached_property
-    def _text(self) -> str:
-        return "\n".join(_plain(turn.text) for turn in self._turns)
-
-    @cached_property
-    def _own_words(self) -> tuple[str, list[int], list[str]]:
-        typed = [turn for turn in self._turns if turn.role == USER]
-        texts = [_plain(_joined(list(sentences(turn.text, is_typed=True)))) for turn in typed]
-        starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
-        return "\n".join(texts), starts, [turn.time for turn in typed]
-
-    @cached_property
-    def _bare(self) -> str:
-        return "\n".join(sentence_of(line).bare for line in self._own_words[0].split("\n"))
-
-
-def _joined(said: list[Sentence]) -> str:
-    return " ".join(sentence.text for sentence in said)
-
-
-def _plain(text: str) -> str:
-    """A writer may copy a passage as it reads, or with its Markdown."""
-    return re.sub(r"(?<=[。！？]) |\*\*|`", "", comparable(text))
 
 
 def checked(document: object, new: Transcript, whole: Transcript, written_by: str) -> Gist:
@@ -186,20 +136,20 @@ class _Checker:
     def _rule(self, quote: str, item: Fields) -> tuple[int, Rule] | None:
         if not (typed := self._new.typed(quote)):
             return None
-        sentence = sentence_of(shorten(quote, _LONGEST_TEXT))
-        rule = change_in(sentence) or rule_in(sentence) or Rule(quote=quote, content=sentence.text)
+        sentence = sentence_of(shorten(typed.text, _LONGEST_TEXT))
+        rule = rule_in(sentence) or Rule(quote=sentence.text, content=sentence.text)
         if rule.action == ADD:
             ruleset, category = (self._words(item.get(key)) for key in ("ruleset", "category"))
             content = self._faithful(item, rule.content)
-            ruleset = ruleset if ruleset in CATEGORIES else rule.ruleset or DEV
+            ruleset = ruleset if ruleset in CATEGORIES else rule.ruleset
             rule = categorised(replace(rule, content=content, ruleset=ruleset))
             rule = replace(rule, category=category) if category in CATEGORIES[ruleset] else rule
-        return typed[0], replace(rule, time=typed[1])
+        return typed.place, replace(rule, time=typed.time)
 
     def _personal(self, quote: str, item: Fields) -> Personal | None:
         if not (typed := self._new.typed(quote)):
             return None
-        quote = shorten(quote, _LONGEST_TEXT)
+        quote = shorten(typed.text, _LONGEST_TEXT)
         cued = personal_in(sentence_of(quote))
         category = self._words(item.get("category"))
         if category not in IMPORTANCE:
@@ -209,7 +159,7 @@ class _Checker:
             content=self._faithful(item, quote),
             category=category,
             importance=IMPORTANCE[category],
-            time=typed[1],
+            time=typed.time,
         )
 
     def _faithful(self, item: Fields, typed: str) -> str:

@@ -9,8 +9,9 @@ from memex.errors import DigestError
 from memex.extract.digest_json import decoded
 from memex.limits import MEGABYTE, Limits
 from memex.memory.capture.cues import gist_by_cues
-from memex.memory.capture.digest_check import Transcript, checked
+from memex.memory.capture.digest_check import checked
 from memex.memory.capture.findings import Decision, Failure, Gist, Personal, Rule
+from memex.memory.capture.quotations import Transcript
 from memex.model.chat import Chat, Turn
 from memex.model.digest import AGENT
 
@@ -62,7 +63,7 @@ def _in_order(
     if not (missed and written):
         return (*written, *missed)
     transcript = Transcript(turns)
-    return tuple(sorted([*written, *missed], key=lambda r: transcript.typed(r.quote) or (0, "")))
+    return tuple(sorted([*written, *missed], key=lambda r: transcript.typed(r.quote) or ()))
 
 
 def _bytes_of(digest: str | PathLike[str] | bytes, limits: Limits) -> bytes:

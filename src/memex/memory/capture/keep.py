@@ -28,11 +28,13 @@ def keep_rules(
 ) -> list[RuleChange]:
     """`source` is `session:<id>`. The caller logs the change."""
     keeper = _Keeper(shelf, setting, project, source)
-    # Said before something that is on the shelf already, an edit or removal has had its turn.
+    # Said before something that is on the shelf already, a change to a rule has had its turn.
     stored = keeper.rules()
     done = max((n for n, rule in enumerate(gist.rules) if keeper.has_left(rule, stored)), default=0)
     changes = (
-        keeper.add(rule, stored) if rule.action == ADD else keeper.alter(rule)
+        keeper.add(rule, stored, is_stale=number < done)
+        if rule.action == ADD
+        else keeper.alter(rule)
         for number, rule in enumerate(gist.rules)
         if rule.action == ADD or number >= done
     )
@@ -71,17 +73,22 @@ class _Keeper:
         ]
 
     def has_left(self, rule: Rule, stored: list[Memory]) -> bool:
-        if rule.action == ADD:
-            return self._made_by(rule, stored) is not None
-        return any(m.source == self.source and is_same(m.value, rule.content) for m in stored)
+        return self._made_by(rule, stored) is not None or any(
+            memory.source == self.source
+            and is_same(memory.value, rule.content)
+            and (not rule.time or memory.updated[:19] == rule.time[:19])
+            for memory in stored
+        )
 
-    def add(self, rule: Rule, stored: list[Memory]) -> RuleChange | None:
+    def add(self, rule: Rule, stored: list[Memory], *, is_stale: bool) -> RuleChange | None:
         peers = [memory for memory in self.rules() if (memory.ruleset or DEV) == rule.ruleset]
         if twin := self._known(rule, peers, stored):
             return _change(SIMILAR, twin) if twin.status == ACTIVE else None
         if (old := _replaced_by(rule, peers)) and self._may_change(old):
             mark = EDITED if old.status == ACTIVE else ADDED
-            return _change(mark, self._put(old, rule.time, value=rule.content))
+            return (
+                None if is_stale else _change(mark, self._put(old, rule.time, value=rule.content))
+            )
         new = replace(self._new(rule, "rule"), ruleset=rule.ruleset)
         return _change(ADDED, self._put(new, rule.time))
 

@@ -14,9 +14,10 @@ from memex.llm.dialects import Prompt
 from memex.llm.endpoint import Endpoint
 from memex.llm.schemas import outline
 from memex.memory.capture.cues import gist_by_cues
-from memex.memory.capture.digest_check import Transcript, checked
+from memex.memory.capture.digest_check import checked
 from memex.memory.capture.digest_format import INSTRUCTIONS, SCHEMA
 from memex.memory.capture.findings import MOST_IN_A_SECTION, MOST_RULES, Gist
+from memex.memory.capture.quotations import Transcript
 from memex.model.chat import Chat, Turn
 from memex.model.digest import LOCAL
 from memex.text import shorten

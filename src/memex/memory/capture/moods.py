@@ -5,8 +5,10 @@ import re
 _UNSURE = re.compile(
     r"[?？][\s!！)）]*$"
     r"|^(?:should|shall|can|could|would|is|are|does|did|why|how|what|which|do (?:we|you|i))\b"
-    r"|^(?:if|suppose|imagine|assuming|say|pretend|unless|for example)\b"
-    r"|\b(?:maybe|perhaps|might|probably|possibly|likely|hypothetically|what if|whether|not sure"
+    r"|^if \w+ (?:were|had)\b|^if\b(?!.*, (?:warn|flag|always|never))"
+    r"|^(?:suppose|imagine|assuming|say|pretend|unless"
+    r"|for example)\b"
+    r"|\b(?:maybe|perhaps|might|probably|possibly|likely|hypothetically|what if|not sure"
     r"|wonder\w*|would have|could be|may be|i guess|i suspect|used to|just kidding|supposedly)\b"
     r"|(?:ですか|ますか|のか|かな|べきか|だっけ)[。]?$|かも|でしょう|もし|仮に|たぶん|おそらく"
     r"|可能性|らしい|そうです|と言"

@@ -19,7 +19,7 @@ _ROLE = re.compile(r"(?i)i(?:'m| am) (?:an?|the) ((?:[\w/+-]+ ?){1,4})")
 _NO_ROLE = re.compile(r"(?i)\b(?:bit|little|lot|idiot|fool|moron|dummy|fan|mess|one|person)\b")
 _JOBS = "エンジニア|開発者|デザイナー|学生|研究者|教師|マネージャー|プログラマー?|医師|看護師|担当"
 _IDENTITY = re.compile(
-    r"(?i:my name(?: is|'s) (?!not|on|in|missing|wrong)|i (?:live|am based) in |i'm based in "
+    r"(?i:my name(?: is|'s) (?!(?:not|on|in|missing|wrong)\b)|i (?:live|am based) in |i'm based in "
     r"|i work (?:at|for|as) |i(?:'m| am) (?:\d\d years old|responsible for|in charge of)"
     r"|my (?:time ?zone|native language|job|role|birthday) is )"
     r"|(?i:call me|i(?:'m| am) from) [A-Z]|I(?:'m| am) [A-Z][a-z]+(?: [A-Z][a-z]+)?(?:,| and |\.?$)"
@@ -54,8 +54,7 @@ _PREFERENCE = re.compile(
 
 
 def personal_in(sentence: Sentence) -> Personal | None:
-    greeting = _GREETING.match(sentence.bare)
-    said = sentence[greeting.end() if greeting else 0 :]
+    said = sentence.after(_GREETING)
     if _IDENTITY.match(said.bare) or _gives_a_role(said.bare):
         category, importance = "person", IMPORTANCE["person"]
     elif _RELATED.match(said.bare):

@@ -1,11 +1,11 @@
-"""Whether a typed sentence lays down, changes or withdraws a rule. In doubt it does not."""
+"""Whether a typed sentence lays down a rule. In doubt it does not."""
 
 import re
-from dataclasses import replace
 
 from memex.language.lexicon import is_function_word
 from memex.memory.capture.categories import categorised
-from memex.memory.capture.findings import ADD, EDIT, REMOVE, Rule
+from memex.memory.capture.change_cues import FILLER, change_in
+from memex.memory.capture.findings import ADD, Rule
 from memex.memory.capture.moods import is_passing, is_unsure
 from memex.memory.capture.speech import Sentence
 from memex.model.memory import DEV, REVIEW
@@ -15,20 +15,12 @@ def _any_of(*forms: str) -> re.Pattern[str]:
     return re.compile("|".join(forms), re.IGNORECASE)
 
 
-_FILLER = re.compile(
-    r"(?:(?:please|pls|also|and|but|oh|ok(?:ay)?|so|btw|by the way|actually|thanks|great|again"
-    r"|one more thing|(?:new |one more |another )?(?:rule|convention)(?=:)|important|note(?=:)"
-    r"|remember(?: to| that)?|no(?=,)|yes)\b[\s,:!—-]+"
-    r"|(?:あと|それと|それから|また|ちなみに|やっぱり|なお)[、,]|(?:另外|还有|对了|记住"
-    r"|注意)[，,：:]?|请)*",
-    re.IGNORECASE,
-)
 _PLACE = (
     r"(?:in|for|across|throughout) (?:this|the|our)(?: whole| entire)? (?:project|repo\w*|codebase)"
 )
 _FROM_NOW = r"from now on|going forward|in (?:the )?future|from here on|as a rule|by convention"
 _SCOPE = re.compile(
-    rf"(?:(?:{_FROM_NOW}|{_PLACE}),? |(?:when(?:ever)?|before|after|for|in) [^,]{{3,60}}, )*"
+    rf"(?:(?:{_FROM_NOW}|{_PLACE}),? |(?:when(?:ever)?|before|after|for|in|if) [^,]{{3,60}}, )*"
     r"(?:please )?(?:(?:make sure|be sure) (?:to|you|that you) )?",
     re.IGNORECASE,
 )
@@ -50,16 +42,17 @@ _NO_ORDER = re.compile(
 _USE = re.compile(
     r"(?:only use|use|prefer|stick (?:to|with)|(?:avoid|stop) using|avoid|(?:don't|dont|do not)"
     r" (?:use|commit|push|log|hard-?code|swallow|mock|import|catch|store|expose|mutate|introduce"
-    r"|add|write|put|throw|rely on|force-push|abbreviate)"
+    r"|throw|rely on|force-push|abbreviate)"
     r"|we (?:only |don't |do not )use) (?P<what>.+)",
     re.IGNORECASE,
 )
 # These point at something in the task at hand.
 _POINTS = _any_of(
     r"^(?:the|my|your|a|an|another|any more|more|option|whatever|whichever|case|of|to|version \w\b"
-    r"|line|port|too|anything)\b(?!.*\b(?:pattern|convention|style)\b)",
+    r"|line|port|too|anything|sudo|main|master|\d+)\b(?!.*\b(?:pattern|convention|style)\b)",
     r"\b(?:it|this|that|these|those|them|here|there|above|instead(?! of)|again)\b",
-    r"\bto (?:find|see|check|look|search|get|fix|list|show|make|figure|read|open|fetch|debug)\b",
+    r"\bfor the\b|\bto (?:find|see|check|look|search|get|fix|list|show|make|figure|read|open|fetch"
+    r"|debug)\b",
     r"^\S+\.(?!js\b)[a-z]{1,4}\b|\b(?:is|are|was|were)\b",
 )
 _AT_HAND = _any_of(r"^no (?:idea|luck)|\b(?:it|them|(?:that|this)$)\b|\bthe \w+ (?:in|for) th")
@@ -70,13 +63,17 @@ _COMMAND = re.compile(
     re.IGNORECASE,
 )
 _DECREE = _any_of(
-    r"^(?!(?:i|it|that|this|there|you|he|she|they|some\w+)\b)(?:\S+ ){1,6}(?:(?:must|should)"
+    r"^(?!the \w+ should|(?:i|it|that|this|there|you|he|she|they|some\w+)\b)(?:\S+ ){1,6}(?:"
+    r"(?:must|should)"
     r" (?:always|never)|must not|(?:is|are) (?:forbidden|banned|prohibited))\b",
-    r"^(?:all|every|each) (?:\S+ ){1,5}(?:must|should|needs? to|ha(?:s|ve) to) (?!have been)\w",
+    r"^(?:all|every|each) (?:\S+ ){1,5}(?:must|should|needs? to|ha(?:s|ve) to) (?!have been"
+    r"|pass)\w",
     r"^(?:write|follow|implement) (?!(?:it|this|that|a|an)\b).{0,50}\b(?:pattern|convention)s?\b",
     r"^no [\w_ -]{2,30} (?:allowed|in (?:production|library) code)\b",
 )
-_REASON = re.compile(r"(?i),? (?:because|since|so that|otherwise)\b|[;:—] |, (?:it|they)\b|，?因为")
+_REASON = re.compile(
+    r"(?i),? (?:because|since|so that|otherwise)\b|[;:—] |, (?:it|they|even if)\b|，?因为"
+)
 _ASKS = (
     r"(?:[てで](?:ください|下さい|ね|ほしい|欲しい)?|こと|ように(?:して(?:ください)?)?|ましょう)$"
 )
@@ -86,9 +83,13 @@ _JAPANESE = _any_of(
     rf"(?:し|する)){_ASKS}",
     r"てはいけ(?:ない|ません)$",
 )
-_JAPANESE_USE = re.compile(rf"を(?:使っ|使う|使用し|使用する){_ASKS}")
+_JAPANESE_USE = _any_of(
+    rf"^(?!.*て、).*を(?:使っ|使う|使用し|使用する){_ASKS}",
+    "(?:プロジェクト|リポジトリ)では.+を(?:使います|使う|使用します)$",
+)
 _CHINESE = _any_of(
-    r"^[^我他她，]{0,14}(?:禁止|严禁|不允许|不准|不得(?!不)|避免|(?:不要|(?<![分区特])别)再?使?用"
+    r"^(?:我们)?[^我他她，]{0,14}(?:禁止|严禁|不允许|不准|不得(?!不)|(?<![了以能])避免|(?:不要"
+    r"|(?<![分区特])别)再?使?用"
     r"|一律|统一使?用"
     r"|(?<!不)必须(?!先)|务必|始终[要使用保]|永远[不别都]要?|总是[要使用]|一定要)..",
     r"^(?:使用|优先使?用)[^来，]{2,}$|^用.{1,20}(?:代替|而不是|，不要)",
@@ -117,56 +118,31 @@ _REVIEW_ALONE = _any_of(
     r"^(?:always )?(?:warn(?: me| us)? (?:if|when(?:ever)?|about)|point out|flag (?:any|all|every))"
     r" (?!(?:you|it|this|that|the|where|what|which|how|why)\b)",
     rf"(?:は指摘(?:し|する)|(?:たら|れば|場合は)、?(?:警告|指摘)(?:し|する)){_ASKS}",
+    r"^(?:if|when(?:ever)?) you (?:ever )?(?:see|spot|notice) .+, (?:warn|flag|point)",
     r"(?:如果|发现|遇到|看到).{2,40}(?:警告|指出)",
 )
-_THE_RULE = (
-    r"(?:the |that |our |my )?(?:(?:rule|guideline) (?:about|on|that|for|against"
-    r"|saying) (?P<about>.+?)|(?P<name>.+?) (?:rule|guideline))"
+_RIDER = re.compile(
+    r"(?i)(?:please )?(?:fix|add|write|update|refactor|implement|create|remove|rename|make|run) "
+    r"(?:(?!\b(?:say|that|rule|comment|text)).)*?(?:, and|;|, but) (?=always |never |from now on)"
 )
-_REMOVALS = [
-    re.compile(form, re.IGNORECASE)
-    for form in (
-        rf"(?:delete|remove|drop|forget(?: about)?|scrap|retire|deprecate|get rid of"
-        rf"|we no longer need|we don't need) {_THE_RULE}(?: any ?more)?(?:[,;].*)?",
-        rf"{_THE_RULE} (?:is no longer \w+|no longer applies|is obsolete|can go"
-        r"|(?:isn't needed|is not needed|doesn't apply) any ?more)(?:[,;].*)?",
-        r"(?P<name>.+?)(?:の|という|っていう)?(?:ルール|規約)[はを](?:もう)?(?:削除|廃止|消し|不要"
-        r"|いらな|なくし|やめ)(?!.*ないで).*",
-        r"(?:删除|删掉|去掉|取消|废除|移除)(?:关于)?(?P<name>.+?)的?(?:[这那]条)?规[则定]吧?",
-        r"把?(?:关于)?(?P<name>.+?)的?(?:[这那]条)?规[则定](?:已经|可以)?(?:删|去掉|取消|不再需要"
-        r"|不需要|不要|作废).*",
-    )
-]
-_MAY_REMOVE = re.compile(
-    r"(?i)(?P<name>.+?)(?: (?:is|are) no longer (?:needed|required)|は(?:もう)?不要(?:です)?"
-    r"|不再需要了?)"
-)
-_EDITS = [
-    re.compile(form, re.IGNORECASE)
-    for form in (
-        rf"(?:change|update|amend|replace|reword|edit) {_THE_RULE}(?: to say| to| with"
-        r"|:):? (?P<to>.+)",
-        r"(?P<name>.+?)(?:の|という)?(?:ルール|規約)[をは]、?(?P<to>.+?)(?:に|へ|と)(?:変更|修正"
-        r"|更新|変え).{0,10}",
-        r"[把将]?(?:关于)?(?P<name>.+?)的?(?:[这那]条)?规[则定](?:修改|更新"
-        r"|改)[成为][：:]?(?P<to>.+)",
-    )
-]
-# Without the word "rule", only a rule that is quoted in full can be meant.
-_MAY_EDIT = re.compile(
-    r"(?i)(?:update |change )?(?P<name>_{6,})(?: to |を)(?P<to>_{6,})(?:に(?:修正|変更)して.{0,4})?"
-)
-_MARKS = " \"'“”‘’「」『』"
 
 
 def rule_in(sentence: Sentence) -> Rule | None:
-    said = _after(_FILLER, sentence)
+    if rule := _whole_rule(sentence):
+        return rule
+    # A rule may ride on a task: "Fix the login, and always use bound parameters."
+    rider = _RIDER.match(sentence.bare)
+    return _whole_rule(sentence[rider.end() :]) if rider and not is_unsure(sentence.bare) else None
+
+
+def _whole_rule(sentence: Sentence) -> Rule | None:
+    said = sentence.after(FILLER)
     body = said[: len(said.bare.rstrip(".。!！ "))]
-    if is_unsure(said.bare):
+    order = _REASON.split(body.bare)[0]
+    if is_unsure(order) or said.bare.endswith(("?", "？")):
         return None
     if change := change_in(sentence):
         return change
-    order = _REASON.split(body.bare)[0]
     if is_passing(order):
         return None
     is_review = _REVIEW_ALONE.search(order) or (
@@ -175,44 +151,14 @@ def rule_in(sentence: Sentence) -> Rule | None:
     if not (is_review or _is_english_rule(order) or _is_unspaced_rule(order)):
         return None
     content = said.text
-    if said.text != sentence.text and re.match(r"[a-z]+ ", content):
+    if said.text != sentence.text and re.match(r"[a-z']+ ", content):
         content = content[0].upper() + content[1:]
     ruleset = REVIEW if is_review else DEV
     return categorised(Rule(quote=sentence.text, content=content, action=ADD, ruleset=ruleset))
 
 
-def change_in(sentence: Sentence) -> Rule | None:
-    """An order to edit or remove a rule. Whether there is such a rule is found out later."""
-    said = _after(_FILLER, sentence)
-    body = said[: len(said.bare.rstrip(".。!！ "))]
-    for form in (*_EDITS, _MAY_EDIT, *_REMOVALS, _MAY_REMOVE):
-        if found := form.fullmatch(body.bare):
-            if form is _MAY_EDIT or "to" in form.groupindex:
-                to = said.text[found.start("to") :] if found.end("to") == len(body.text) else ""
-                rule = Rule(
-                    quote=sentence.text,
-                    content=_unquoted(to or body.group(found, "to")),
-                    action=EDIT,
-                )
-            else:
-                rule = Rule(quote=sentence.text, content="", action=REMOVE)
-            target = body.group(found, "name" if found["name"] else "about").strip(_MARKS)
-            ruleset = REVIEW if re.search("(?i)review|レビュー|审", body.bare) else DEV
-            return replace(rule, target=target, ruleset=ruleset, is_loose=form is _MAY_REMOVE)
-    return None
-
-
-def _unquoted(text: str) -> str:
-    return text[1:].rstrip(".。").rstrip(_MARKS) if text[0] in _MARKS else text
-
-
-def _after(opening: re.Pattern[str], sentence: Sentence) -> Sentence:
-    found = opening.match(sentence.bare)
-    return sentence[found.end() if found else 0 :]
-
-
 def _is_english_rule(bare: str) -> bool:
-    order = _after(_SCOPE, Sentence(bare, bare)).bare
+    order = Sentence(bare, bare).after(_SCOPE).bare
     if always := _ALWAYS.match(order):
         verb = always["verb"].lower()
         is_verb = verb in ("be", "do", "have") or not is_function_word(verb)

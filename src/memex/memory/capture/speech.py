@@ -27,10 +27,11 @@ _STOP = re.compile(
     r"|[。！？]++[」”）]?|(?<=[぀-鿿])[!?]++"
 )
 _BRINGS_TEXT = (
-    r"\b(?:here(?:['’]s| is| are)|below|the following|pasted?|pasting|copied|says?|said|wrote"
-    r"|reads|translate|summari[sz]e|proofread|rewrite|rephrase|e-?mail|readme|article|excerpt"
-    r"|output|transcript|forwarded|sent (?:me|us)|(?:at|of|about|review|explain|got|found) this"
-    r"|this (?:text|page|post|message|doc\w*)|from (?:the|their|a))\b"
+    r"\b(?:here(?:['’]s| is| are)(?! the (?:thing|deal|plan|catch))|below|the following|pasted?"
+    r"|pasting|copied|says?|said|wrote|reads|translate|summari[sz]e|proofread|rewrite|rephrase"
+    r"|(?:e-?mail|readme|article|excerpt|output|transcript|log|message|comment|ticket)(?=:)"
+    r"|forwarded|sent (?:me|us)|(?:at|of|about|review|explain|got|found) this"
+    r"|this (?:text|page|post|message|e-?mail|article|doc\w*)|from (?:the|their|a))\b"
     r"|以下|次の|下記|貼|翻訳|要約|訳して|メール|引用|書いて(?:あ|い)|書かれ|曰く|によると"
     r"|如下|下面|这段|这是|这篇|粘贴|翻译|总结|邮件|写[着道]|说|原文"
 )
@@ -42,6 +43,7 @@ _ANNOUNCES = re.compile(
     r"|(?:翻译|总结).{0,4}(?:下面|以下|这段)|(?:下面|以下)是",
     re.I,
 )
+_ENDS_IN_A_QUOTATION = re.compile(r"[:：] ?_+[.!?。]?$")
 _OWN_RULES = re.compile(
     r"\b(?:my|our|ground|house|project|new|some|the following|are the) (?:\w+ )?"
     r"(?:rules?|conventions|guidelines|preferences)\b"
@@ -64,6 +66,10 @@ class Sentence:
     def __getitem__(self, span: slice) -> "Sentence":
         return Sentence(self.text[span], self.bare[span])
 
+    def after(self, opening: re.Pattern[str]) -> "Sentence":
+        found = opening.match(self.bare)
+        return self[found.end() if found else 0 :]
+
     def group(self, found: re.Match[str], name: str) -> str:
         """What a group of a match on `bare` really says."""
         return self.text[slice(*found.span(name))].strip()
@@ -82,7 +88,9 @@ def sentences(text: str, *, is_typed: bool) -> Iterator[Sentence]:
         for piece in pieces:
             is_last = piece is pieces[-1]
             if is_typed and _introduces(piece.bare, ends_line=is_last and following is not None):
-                if not is_last or following is not None:
+                is_quoted = _ENDS_IN_A_QUOTATION.search(piece.bare[-_LONGEST_SENTENCE:])
+                is_fenced = is_last and following is None
+                if not (is_quoted or is_fenced):
                     return
             elif len(piece.text) <= _LONGEST_SENTENCE:
                 yield piece

@@ -9,7 +9,8 @@ _DECIDED = re.compile(
     r"\b(?:i|we)(?:'ve| have)? (?:\w+ly )?(?:decided (?:to|on|against|that|not)|chosen?|opted"
     r"|picked"
     r"(?! up)|settled on|went with|agreed (?:to|on))\b|^(?:decided (?:to|on)|(?:final )?decision:)"
-    r"|\b(?:let's|we'll|we will|we're|we are) (?:go with|going with|stick with|switch(?:ing)? to)\b"
+    r"|\b(?:let's|i'll|we'll|we will|we're|we are) (?:go with|going with|stick with|switch"
+    r"(?:ing)? to)\b"
     r"|\bthe decision (?:is|was) to\b"
     r"|\b(?:let's|we'll|i used|we used|i switched to) .{2,80}\b(?:instead of|rather than)\b"
     r"|ことに(?:しました|します|した|する|しよう)|[にと](?:決め(?:ました|た|ます)|決定)|を採用"
@@ -48,7 +49,8 @@ CAUSE = re.compile(
     r"|culprit) (?:is|was)|the (?:bug|problem|issue) (?:is|was) that|(?:is|was|were) caused by"
     r"|(?:fail|crash|hang|break|broke|leak|timed? out|times out|happen)\w* because)"
     r"(?! (?:still |not )?(?:unknown|unclear|known|clear)| not yet)"
-    r"|原因は(?!まだ|不明|分か|わか|何)|が原因で(?:す|した)|原因(?:是|在于)(?!什么)|根因[是：]"
+    r"|^(?:根本)?原因[:：]|原因は(?!まだ|不明|分か|わか|何)|が原因で(?:す|した)|原因(?:是"
+    r"|在于)(?!什么)|根因[是：]"
     r"|问题出在|(?:由于|因为|是).{2,40}(?:导致|造成|引起)的",
     re.IGNORECASE,
 )
@@ -59,7 +61,7 @@ FIX = re.compile(
 )
 _NOT = r"(?:not|n't|never) (?:yet )?(?:been )?(?:yet )?"
 _OPEN = {
-    "deployed": rf"{_NOT}(?:deployed|released|merged|pushed|rolled out|shipped|applied)\b"
+    "deployed": rf"{_NOT}(?:deployed|released|merged|pushed|rolled out|shipped)\b"
     r"|still needs? (?:to be deployed|deploying)|未(?:デプロイ|反映|リリース|マージ)"
     r"|(?:デプロイ|反映|リリース|マージ)[はも]?(?:まだ|(?:して|されて|できて)い?(?:ません|ない))"
     r"|(?:还没有?|尚未|还未).{0,6}(?:部署|上线|发布|合并)",
@@ -67,6 +69,7 @@ _OPEN = {
     r"|unverified)"
     r"|(?:could ?n[o']t|unable to|(?:n't|not) been able to) (?:verify|test|confirm)\b|未(?:検証"
     r"|確認|テスト)"
+    r"|(?:have|could) ?n[o']t (?:yet )?run the (?:tests|migration)"
     r"|(?:検証|確認|テスト)[はも]?(?:まだ|(?:して|されて|できて)い?(?:ません|ない))"
     r"|(?:还没有?|尚未|还未|未经).{0,10}(?:验证|测试|确认)",
     "fixed": r"\bstill (?:fail\w*|broken|crash\w*|flaky|leak\w*|hangs|times out|unknown|unclear"
@@ -110,8 +113,9 @@ _LOCATES = re.compile(
     r"|located|hosted|pinned|served|configured|deployed|tracked|read) (?:in|on|at|to|from|under)"
     r"|(?:url|endpoint|port|branch|host|bucket|command|version|config|database|server|key|pr) is"
     r"|(?:deploy|restart|release|roll back|rebuild) with|to (?:deploy|restart|release|roll back),"
-    r"|(?:merged|committed|released|tagged|deployed|fixed) (?:as|in|to)|opened (?:pr|pull request)"
-    r"|requires)\b"
+    r"|tagged|(?:merged|committed|released|tagged|deployed|fixed) (?:as|in|to)|opened (?:pr"
+    r"|pull request)"
+    r")\b"
     r"|(?:ポート|URL|ブランチ|コマンド|バージョン|エンドポイント|設定ファイル)(?:番号)?は"
     r"|にあります|で動いて|に保存され"
     r"|(?:端口|地址|分支|命令|版本|路径)号?[是为]|位于|(?:部署|运行|保存|存放)在",

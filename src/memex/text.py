@@ -15,6 +15,7 @@ _QUOTE_MARKS = re.compile('["“”„‟«»‘’‚‛‹›]')
 _SPACED_LETTER = rf"[^\W_{UNSPACED}]"
 _INSIDE_A_WORD = re.compile(rf"(?<={_SPACED_LETTER}){_SPACED_LETTER}|(?<=\d[.,])\d|(?<=\d)[.,]\d")
 _WORD_CHARACTER = re.compile(r"\w")
+_OTHER_BREAKS = "\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -68,7 +69,9 @@ def unaccented(text: str) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends, as Markdown counts them: `str.splitlines` breaks at more."""
-    return _LINE.findall(text)
+    if any(mark in text for mark in _OTHER_BREAKS):
+        return _LINE.findall(text)
+    return text.splitlines(keepends=True)
 
 
 def shorten(text: str, limit: int) -> str:

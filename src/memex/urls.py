@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import lru_cache
 from urllib.parse import SplitResult, quote, unquote, urlsplit, urlunsplit
 
 # Only names that mean tracking on every site. `ref`, `source`, `id` and `s` may select content.
@@ -54,6 +55,7 @@ def is_web_url(text: str) -> bool:
     return not _NEVER_IN_A_URL.search(text) and _split(text) is not None
 
 
+@lru_cache(maxsize=256)
 def host_of(url: str) -> str:
     """The host in lower case, without `www.` or port. Empty if `url` is no web address."""
     parts = _split(url)
@@ -149,6 +151,7 @@ def canonical_url(url: str) -> str:
     return urlunsplit(("https", host, path, query, _evenly_escaped(_route(parts))))
 
 
+@lru_cache(maxsize=256)
 def _split(url: str) -> SplitResult | None:
     try:
         parts = urlsplit(url)

@@ -40,7 +40,6 @@ def test_a_title_never_keeps_the_start_of_a_secret(wiki, words):
     assert (result.redacted, leaks(wiki.root)) == (1, [])
 
 
-@pytest.mark.xfail(strict=True, reason="The extractor takes the mark for a name.")
 def test_the_mark_gets_no_page(wiki):
     lines = (f"The {name} job signs in with {TOKEN} at night." for name in "abcdef")
     text = "# Jobs\n\n" + "\n\n".join([*lines, f"{TOKEN} is a token that we use for deploys."])

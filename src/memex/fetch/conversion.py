@@ -49,7 +49,10 @@ def convert(fetched: Fetched, labels: Labels, limits: Limits) -> Source:
             origin=re.sub(r"[\t\n\u2028\u2029]", " ", printable(request.given)),
             type=labels.type or document.type or classify(document),
         )
-        return without_secrets(source) if source.type in PRIVATE_TYPES else source
+        # A text file that credits nobody is most likely its owner's own notes.
+        is_plain = request.path.suffix.lower() not in (".html", ".htm", ".xhtml")
+        is_own = is_plain and not (labels.type or source.author or source.site or source.attachment)
+        return without_secrets(source) if is_own or source.type in PRIVATE_TYPES else source
     typed, origin = shareable_url(request.url), fetched.origin or content.url or request.url
     source = _source(
         document,

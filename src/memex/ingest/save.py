@@ -20,6 +20,7 @@ from memex.model.source import Source, SourceType
 from memex.model.view import WikiView
 from memex.plan.filing import Filing
 from memex.store import files
+from memex.store.catalog import Catalog
 from memex.store.store import Store
 
 
@@ -35,9 +36,12 @@ class SaveOptions:
 
 
 def save(store: Store, reader: SourceReader, request: Request, options: SaveOptions) -> SaveResult:
+    mark = None
     if isinstance(request, UrlRequest) and not options.refresh:
         url = request.url
-        prior = store.read(lambda view: by_address(view, [url]), leave_no_trace=options.dry_run)
+        mark, prior = store.read(
+            lambda view: (view.mark(), by_address(view, [url])), leave_no_trace=options.dry_run
+        )
         if duplicate := _duplicate(prior, options):
             return duplicate
 
@@ -58,7 +62,8 @@ def save(store: Store, reader: SourceReader, request: Request, options: SaveOpti
         store, extractor, known.page.slug if known.page else None
     )
 
-    def plan(view: WikiView) -> tuple[Changeset | None, SaveResult]:
+    def plan(view: Catalog) -> tuple[Changeset | None, SaveResult]:
+        view.trust(None if options.dry_run else mark)
         prior = look_up(view)
         if duplicate := _duplicate(prior, options):
             return None, duplicate

@@ -7,10 +7,11 @@ import json
 import os
 import re
 import sqlite3
+import time
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from memex.model import layout
 from memex.model.changeset import Edit
@@ -24,13 +25,14 @@ if TYPE_CHECKING:
     from memex.markup.pages import Page
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 8
+VERSION = 10
 
 _SCHEMA = (
     """CREATE TABLE files (
         id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, digest BLOB, page TEXT
     )""",
     "CREATE TABLE keys (key TEXT, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID",
+    "CREATE INDEX stamps ON files (path, stamp)",
     "CREATE INDEX keys_by_file ON keys (file)",
     "CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2')",
     "CREATE TABLE awaiting_words (file INTEGER PRIMARY KEY)",
@@ -41,7 +43,13 @@ _SCHEMA = (
     *passages.SCHEMA,
     f"PRAGMA user_version = {VERSION}",
 )
+_TRUSTED_SECONDS = 10
 _FEW_SLUGS = 50
+
+
+class Mark(NamedTuple):
+    time: float
+    stamps: tuple[str, ...]
 
 
 class OutdatedCatalogError(sqlite3.DatabaseError):
@@ -56,7 +64,9 @@ class Catalog:
         self._database = database
         self._is_synced = False
         self._staged: dict[str, str | None] = {}
+        database.execute("PRAGMA cache_size = -40000")  # KB. Building it is mostly random writes.
         (version,) = database.execute("PRAGMA user_version").fetchone()
+        self._is_new = version == 0
         if version == 0:
             for statement in _SCHEMA:
                 database.execute(statement)
@@ -84,6 +94,20 @@ class Catalog:
     def has_staged(self) -> bool:
         return bool(self._staged)
 
+    def mark(self) -> Mark:
+        """Take it before asking anything, and give it to `trust` in the same command."""
+        parts = (layout.PAGES, layout.ANSWERS, layout.ARTICLES, layout.LOG)
+        return Mark(time.monotonic(), scan.stamps_of(self.root, parts))
+
+    def trust(self, mark: Mark | None) -> None:
+        """Spare a second look at every file, if none was added or replaced since a moment ago.
+
+        An edit in place since then is missed only by look-ups: what is changed is read from disk.
+        """
+        is_recent = mark is not None and time.monotonic() - mark.time < _TRUSTED_SECONDS
+        if mark and is_recent and not self._is_new and mark.stamps == self.mark().stamps:
+            self._is_synced = scan.UNSETTLED not in mark.stamps
+
     def memo(self, topic: str) -> Memo:
         return Memo(self._database, topic, self.stamps | self.memory_stamps)
 
@@ -97,23 +121,22 @@ class Catalog:
 
     def _refresh(self) -> None:
         """Catch up with whatever people, agents and git have done to the files."""
-        on_disk = {path: stamp for path, stamp in self.stamps.items() if path != layout.INDEX}
-        doubtful = {}
-        for path, stamp, digest in self._database.execute("SELECT path, stamp, digest FROM files"):
-            if stamp != scan.UNSETTLED and on_disk.get(path) == stamp:
-                del on_disk[path]
-            else:
-                doubtful[path] = digest
-        for path in doubtful.keys() - on_disk.keys():
-            self._forget(path)
-        for path, stamp in on_disk.items():
-            text = self.read(path)
-            if text is not None and doubtful.get(path) == scan.digest(text):
-                self._database.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
-                continue
-            if path in doubtful:
+        stored = self._database.execute("SELECT path, stamp FROM files")
+        on_disk = self.stamps
+        new, changed = set(on_disk) - {layout.INDEX}, []
+        for path, stamp in stored:
+            if stamp == scan.UNSETTLED or on_disk.get(path) != stamp:
+                changed.append(path)
+            new.discard(path)
+        for path in changed:
+            text = self.read(path) if path in on_disk else None
+            update = "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?"
+            same = text is not None and (on_disk[path], path, scan.digest(text))
+            if not (same and self._database.execute(update, same).rowcount):
                 self._forget(path)
-            self._add(path, stamp, text)
+                new.update([path] if path in on_disk else [])
+        for path in sorted(new):
+            self._add(path, on_disk[path], self.read(path))
 
     def stage(self, edits: Iterable[Edit]) -> None:
         """Answer as if these edits had landed, so that the next change can be planned on them.

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -40,6 +40,20 @@ def stamps(root: Path, *folders: str) -> dict[str, str]:
                 except OSError:
                     continue  # Deleted since it was listed, or closed to us.
     return found
+
+
+def stamps_of(root: Path, paths: Iterable[str]) -> tuple[str, ...]:
+    """A folder's changes when a file in it is added, renamed or deleted."""
+    now, found = time.time_ns(), []
+    for path in paths:
+        try:
+            stat = os.stat(root / path)
+        except OSError:
+            found.append("missing")
+        else:
+            is_young = _is_young(stat.st_mtime_ns, now)
+            found.append(UNSETTLED if is_young else f"{stat.st_size}:{stat.st_mtime_ns}")
+    return tuple(found)
 
 
 def digest(text: str) -> bytes:

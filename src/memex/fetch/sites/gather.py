@@ -12,7 +12,7 @@ from memex.fetch.formats import Content
 from memex.fetch.sites import signs
 from memex.fetch.sites.places import GitHubPlace, github_place
 from memex.fetch.web.addresses import Resolver, leads_inward
-from memex.urls import arxiv_id, is_web_url, reddit_thread, shareable_url
+from memex.urls import arxiv_id, is_web_url, reddit_thread, shareable_url, without_credentials
 
 _MOST_PAGES = 10
 _API_PAGE = 100
@@ -69,7 +69,7 @@ class Gatherer:
         if not reference or not page.url:
             return None
         try:
-            url = shareable_url(urljoin(page.url, reference.strip()))
+            url = without_credentials(urljoin(page.url, reference.strip())).partition("#")[0]
             # As the downloader will read them, so that no spelling can slip between two parsers.
             here, there = (httpx.URL(address).raw_host.decode() for address in (page.url, url))
         except (httpx.InvalidURL, ValueError):

@@ -20,6 +20,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from memex import Limits, Memex
+from memex.caching import collect_garbage_seldom
 
 HOSTS = 8
 TIMEOUT = 5
@@ -109,25 +110,27 @@ def main() -> None:
     parser.add_argument("--items", type=int, default=1000)
     parser.add_argument("--troubled", action="store_true")
     arguments = parser.parse_args()
-    tenths: dict[int, tuple[float, int]] = {}
+    tenths: dict[int, tuple[float, float, int]] = {}
 
     def note(done: int, total: int) -> None:
         peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
-        tenths.setdefault(done * 10 // total, (time.monotonic(), peak_mb))
+        tenths.setdefault(done * 10 // total, (time.monotonic(), time.process_time(), peak_mb))
 
+    collect_garbage_seldom()  # As the command does.
     memex = Memex(arguments.root, limits=Limits(fetch_timeout=TIMEOUT))
     with ProcessPoolExecutor(1) as elsewhere:
         ports = elsewhere.submit(start_servers).result()
         mood = "troubled" if arguments.troubled else "calm"
         urls = (f"http://127.0.0.1:{ports[n % HOSTS]}/{mood}/{n}" for n in range(arguments.items))
         result = memex.import_sources("\n".join(urls).encode(), model="local", progress=note)
-    moments = [moment for moment, _ in tenths.values()]
+    moments, spent, peaks = zip(*tenths.values(), strict=True)
     report = {
         "saved": result.saved,
         "failed": {group.cause: len(group.urls) for group in result.failures},
         "pages": result.pages_created,
         "seconds_for_each_tenth": [round(b - a, 1) for a, b in pairwise(moments)],
-        "peak_mb_after_each_tenth": [peak for _, peak in tenths.values()][1:],
+        "writer_cpu_seconds_for_each_tenth": [round(b - a, 1) for a, b in pairwise(spent)],
+        "peak_mb_after_each_tenth": peaks[1:],
         "findings": Counter(finding.code for finding in memex.audit().findings),
     }
     print(json.dumps(report, indent=2))

@@ -8,20 +8,17 @@ in. Needs ripgrep. Each figure is the least of several runs, since noise only ev
 
 import argparse
 import compileall
-import gzip
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from large_import import article
+from serving import gzipped_pages, served
 
 import memex
 
@@ -61,31 +58,6 @@ def compare(
 
 def report(name: str, baseline: float, measured: float) -> None:
     print(f"| {name} | {baseline:.3f} | {measured:.3f} | {measured / baseline:.1f}× |", flush=True)
-
-
-@contextmanager
-def served(folder: Path | None) -> Iterator[list[str]]:
-    if folder:
-        pages = [gzip.decompress(path.read_bytes()) for path in sorted(folder.glob("*.gz"))]
-    else:
-        pages = [article(number).encode() for number in range(86)]
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            body = pages[int(self.path[1:])]
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, format: str, *args: object) -> None:
-            """Keep the access log out of the report."""
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield [f"http://127.0.0.1:{server.server_port}/{number}" for number in range(len(pages))]
-        server.shutdown()
 
 
 def into_empty(work: Path, *arguments: object) -> float:
@@ -164,7 +136,9 @@ def main() -> None:
     parser.add_argument("--work", type=Path, help="Keep the generated memexes here.")
     arguments = parser.parse_args()
     compileall.compile_dir(Path(memex.__file__).parent, quiet=1)
-    with tempfile.TemporaryDirectory() as scratch, served(arguments.articles) as urls:
+    invented = (article(number).encode() for number in range(86))
+    pages = gzipped_pages(arguments.articles) if arguments.articles else list(invented)
+    with tempfile.TemporaryDirectory() as scratch, served(pages) as urls:
         work = arguments.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)
         os.environ.update(MEMEX_HOME=str(work / "own"), MEMEX_SEMANTIC="0", MEMEX_MODEL="local")

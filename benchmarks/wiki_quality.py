@@ -11,35 +11,15 @@ import gzip
 import json
 import re
 import statistics
-import threading
 from collections import Counter
 from collections.abc import Iterator
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+
+from serving import gzipped_pages, served
 
 from memex import Memex
 
 REF = re.compile(r"\[REF:mx-(\w+):(\S+?)(?: \| ([^\]]+))?\]")
-
-
-def served(folder: Path) -> Iterator[str]:
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            body = gzip.decompress((folder / Path(self.path).name).read_bytes())
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, format: str, *args: object) -> None:
-            """Keep the access log out of the report."""
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        for page in sorted(folder.glob("*.gz")):
-            yield f"http://127.0.0.1:{server.server_port}/{page.name}"
-        server.shutdown()
 
 
 def posts(path: Path) -> Iterator[bytes]:
@@ -92,7 +72,8 @@ def main() -> None:
     parser.add_argument("--posts", type=Path)
     arguments = parser.parse_args()
     memex = Memex(arguments.root)
-    results = [memex.save(url, model="local") for url in served(arguments.pages)]
+    with served(gzipped_pages(arguments.pages)) as urls:
+        results = [memex.save(url, model="local") for url in urls]
     results += (
         [memex.save(post, model="local") for post in posts(arguments.posts)]
         if arguments.posts

@@ -4,25 +4,22 @@ The parsers are imported where a file is read, since a search of unchanged files
 """
 
 import json
-import os
 import re
 import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memex.model import layout
 from memex.model.changeset import Edit
 from memex.model.page import PageInfo, PageKind
-from memex.store import files, passages, scan
+from memex.store import passages, scan
 from memex.store.memo import SCHEMA as MEMO_SCHEMA
 from memex.store.memo import Memo
+from memex.store.tree import FileTree
 from memex.text import UNSPACED, printable
-
-if TYPE_CHECKING:
-    from memex.markup.pages import Page
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
 VERSION = 10
@@ -44,7 +41,6 @@ _SCHEMA = (
     f"PRAGMA user_version = {VERSION}",
 )
 _TRUSTED_SECONDS = 10
-_FEW_SLUGS = 50
 
 
 class Mark(NamedTuple):
@@ -56,14 +52,13 @@ class OutdatedCatalogError(sqlite3.DatabaseError):
     """Written by another version of memex."""
 
 
-class Catalog:
+class Catalog(FileTree):
     """A `WikiView` of the files under `root`. The caller owns the connection's transaction."""
 
     def __init__(self, root: Path, database: sqlite3.Connection) -> None:
-        self.root = root
+        super().__init__(root)
         self._database = database
         self._is_synced = False
-        self._staged: dict[str, str | None] = {}
         database.execute("PRAGMA cache_size = -40000")  # KB. Building it is mostly random writes.
         (version,) = database.execute("PRAGMA user_version").fetchone()
         self._is_new = version == 0
@@ -74,25 +69,11 @@ class Catalog:
             raise OutdatedCatalogError
 
     @cached_property
-    def stamps(self) -> dict[str, str]:
-        """Every page and raw file, and the index, with a stamp that changes when the file does."""
-        return scan.stamps(self.root, layout.PAGES, layout.ARTICLES)
-
-    @cached_property
-    def memory_stamps(self) -> dict[str, str]:
-        found = scan.stamps(self.root, layout.MEMORY)
-        return {path: found[path] for path in filter(layout.is_memory, found)}
-
-    @cached_property
     def passages(self) -> passages.PassageIndex:
         """Brought up to date when first asked for, so that only a search pays for it."""
         stamps = self.stamps | self.memory_stamps
         stamps.pop(layout.INDEX, None)
         return passages.PassageIndex(self._database, self.root, self, stamps)
-
-    @property
-    def has_staged(self) -> bool:
-        return bool(self._staged)
 
     def mark(self) -> Mark:
         """Take it before asking anything, and give it to `trust` in the same command."""
@@ -147,37 +128,9 @@ class Catalog:
             is_catalogued = layout.is_page(edit.path) or layout.is_raw(edit.path)
             if is_catalogued:
                 self._forget(edit.path)
-            self._staged[edit.path] = edit.after
-            self.stamps.pop(edit.path, None)
-            if edit.path in self.memory_stamps:
-                self.memory_stamps[edit.path] = scan.UNSETTLED
+            self._lay_over(edit)
             if is_catalogued and edit.after is not None:
-                self.stamps[edit.path] = scan.UNSETTLED
                 self._add(edit.path, scan.UNSETTLED, edit.after)
-
-    def read(self, path: str) -> str | None:
-        if path in self._staged:
-            return self._staged[path]
-        data = self.read_bytes(path)
-        return None if data is None else files.decode(data)
-
-    def read_bytes(self, path: str) -> bytes | None:
-        """As it is on disk."""
-        try:
-            return files.read_bytes(f"{self.root}/{path}")
-        except (OSError, ValueError):
-            return None
-
-    def encoding(self, path: str) -> str:
-        return files.encoding_of(self.read_bytes(path) or b"")
-
-    def exists(self, path: str) -> bool:
-        if path in self._staged:
-            return self._staged[path] is not None
-        return os.path.lexists(self.root / path)
-
-    def is_writable(self, path: str) -> bool:
-        return files.is_writable(self.root, path)
 
     def pages(self) -> Iterator[PageInfo]:
         query = "SELECT path, page FROM files WHERE page IS NOT NULL ORDER BY path"
@@ -213,19 +166,6 @@ class Catalog:
             WHERE slug = ? ORDER BY path"""
         pages = (_page_info(*row) for row in self._synced.execute(query, [link_name(slug)]))
         return [page for page in pages if page.slug != slug]
-
-    def linking_to(self, slugs: Collection[str]) -> Iterator[tuple[str, "Page"]]:
-        """The pages and memories that link to any of these, in any form. It opens every one."""
-        from memex.markup.links import all_links
-        from memex.markup.pages import Page
-
-        for path in sorted([*filter(layout.is_page, self.stamps), *self.memory_stamps]):
-            text = self.read(path) or ""
-            may_link = "[[" in text or "](" in text or len(slugs) > _FEW_SLUGS
-            if may_link or any(slug in text for slug in slugs):
-                page = Page(text)
-                if any(link.slug in slugs for link in all_links(page, path)):
-                    yield path, page
 
     def count_raw_files(self) -> int:
         query = "SELECT count(*) FROM files WHERE page IS NULL"

@@ -84,3 +84,14 @@ def test_one_hop_of_refs_is_followed(wiki, model_server, ask):
     assert result["citations"][0]["path"] == "pages/ledger.md"
     assert "| Ledger] notes: It lies in the cellar" in wiki.read(result["path"])
     assert "green" not in model_server.calls[0].user
+
+
+def test_a_secret_in_the_question_is_not_sent(model_server, ask):
+    secret = "ghp_" + "a1B2c3D4e5F6" * 3
+    model_server.script({"claims": [TRUE]})
+
+    ask(question=f"{QUESTION} {secret}")
+
+    sent = repr(model_server.calls)
+    assert f"{QUESTION} <<REDACTED>>" in sent
+    assert secret not in sent

@@ -11,10 +11,12 @@ from memex.model.changeset import Changeset
 from memex.model.digest import LOCAL
 from memex.query.answering.contradictions import open_contradictions
 from memex.query.answering.findings import Passage, Point
-from memex.query.answering.gaps import NOT_COVERED, is_covered, what_to_save
+from memex.query.answering.gaps import admission, is_covered, what_to_save
 from memex.query.answering.gather import Gatherer
 from memex.query.answering.question import Question
 from memex.query.answering.quoting import quotations, rank_sentences
+from memex.query.answering.subjects import Account, account_of
+from memex.redaction import redact
 from memex.store.catalog import Catalog
 from memex.store.store import Store
 from memex.text import one_line
@@ -46,11 +48,19 @@ def ask(store: Store, text: str, options: AskOptions) -> AskResult:
 
     def read(catalog: Catalog) -> tuple[list[Passage], _Answer]:
         gatherer = Gatherer(catalog)
-        passages = gatherer.passages(question.text, options.semantic, store.notices.append)
-        opening = gatherer.opening(question.subject)
-        passages = [*(Passage(point.origin, point.quote, 0) for point in opening), *passages]
-        points = opening or _by_quotation(catalog, gatherer, question, passages)
-        return passages, _answer(catalog, gatherer, question, passages, points)
+        passages = gatherer.passages(question.topic, options.semantic, store.notices.append)
+        account = account_of(question, gatherer, passages) or Account(
+            _by_quotation(catalog, gatherer, question, passages)
+        )
+        points = account.points
+        unseen = [p for p in points if not any(p.quote in each.text for each in passages)]
+        passages = [*(Passage(point.origin, point.quote, 0) for point in unseen), *passages]
+        if account.is_in_passing:
+            return passages, _gap(question, passages, points)
+        result, points = _answer(catalog, gatherer, question, passages, points)
+        if account.is_undefined:
+            result = _warned(result, f"No sentence was found that defines {question.subject}.")
+        return passages, _Answer(result, points)
 
     passages, answer = store.read(read, leave_no_trace=options.dry_run)
     if options.endpoint and passages:
@@ -59,7 +69,7 @@ def ask(store: Store, text: str, options: AskOptions) -> AskResult:
 
 
 def _question(text: str, options: AskOptions) -> Question:
-    text = one_line(text)
+    text = one_line(redact(text).text)
     if not any(character.isalnum() for character in text):
         raise UsageError("The question has no words.", 'Ask one: memex ask "What is a neap tide?"')
     if len(text) > _LONGEST_QUESTION:
@@ -95,7 +105,10 @@ def _in_prose(
 
     prose = write_prose(endpoint, options.transport, question.text, passages)
     result, points = fallback
-    if (written := prose.points) is not None:
+    written = prose.points
+    if written == [] and result.status is AnswerStatus.GAP:  # It may say where X is mentioned.
+        result = replace(result, written_by=f"llm:{endpoint.name}")
+    elif written is not None:
         result, points = store.read(
             lambda catalog: _answer(catalog, Gatherer(catalog), question, passages, written),
             leave_no_trace=options.dry_run,
@@ -113,13 +126,7 @@ def _answer(
 ) -> _Answer:
     points = [point for point in proposed if gatherer.holds(point.origin, point.quote)]
     if not points:
-        gap = AskResult(
-            status=AnswerStatus.GAP,
-            answer=NOT_COVERED,
-            suggestions=what_to_save(question, passages),
-            written_by=LOCAL,
-        )
-        return _Answer(gap, [])
+        return _gap(question, passages, [])
     pages = gatherer.pages_named_in([question.text, *(point.quote for point in points)])
     pages += (point.origin.page for point in points if point.origin.page)
     result = AskResult(
@@ -130,6 +137,17 @@ def _answer(
         written_by=LOCAL,
     )
     return _Answer(result, points)
+
+
+def _gap(question: Question, passages: list[Passage], mentions: list[Point]) -> _Answer:
+    gap = AskResult(
+        status=AnswerStatus.GAP,
+        answer=admission(question, mentions),
+        citations=tuple(map(_citation, mentions)),
+        suggestions=what_to_save(question, passages),
+        written_by=LOCAL,
+    )
+    return _Answer(gap, mentions)
 
 
 def _citation(point: Point) -> AnswerCitation:
@@ -150,7 +168,7 @@ def _filed(store: Store, question: Question, answer: _Answer, options: AskOption
     from memex.query.answering.filing import plan_filing
 
     result, points = answer
-    promote = options.promote and bool(points)
+    promote = options.promote and result.status is not AnswerStatus.GAP
     if options.promote and not promote:
         result = _warned(result, "A gap cannot be promoted. Save a source on it, and ask again.")
 

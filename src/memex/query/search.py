@@ -14,7 +14,7 @@ from memex.query.search_results import results
 from memex.query.search_terms import QUOTE_MARK, Query, Term, expression, parse_query
 from memex.store import terms
 from memex.store.catalog import Catalog
-from memex.store.passages import MOST_RANKED, Filter, Match
+from memex.store.passages import MOST_RANKED, Filter, Match, PassageIndex
 from memex.store.store import Store
 
 _PER_FILE = 3
@@ -68,17 +68,19 @@ def find_passages(
         return []
     index, wanted = catalog.passages, Filter(types, tags)
     counts = {term: index.count(expression([term], "OR")) for term in parsed.terms}
-    if query.rstrip().endswith("?") and not all(counts[phrase] for phrase in parsed.phrases):
-        # Someone who asks may misquote.
-        parsed = parse_query(QUOTE_MARK.sub(" ", query))
-        counts = {term: index.count(expression([term], "OR")) for term in parsed.terms}
     rarities = {term: rarity(count, index.size) for term, count in counts.items()}
-    named = [index.openings(key, wanted) for key in terms.name_keys(query)]
+    unquoted = QUOTE_MARK.sub(" ", query)
+    keys = (*terms.name_keys(query), terms.spelling_key(unquoted))
+    named = [index.openings(key, wanted) for key in keys]
     ids = {id for openings in named for id in openings}
-    for each in _expressions(parsed, counts):
-        ids.update(_varied(index.matching(each, wanted), limit, per_file))
+    ids.update(match.id for match in _candidates(index, parsed, counts, wanted, limit, per_file))
     ranked = partial(rank, parsed, rarities)
     hits = ranked(index.get(ids))
+    if parsed.phrases and not hits and query.rstrip().endswith("?"):  # Who asks may misquote.
+        return find_passages(
+            catalog, unquoted, limit, types=types, tags=tags, semantic=semantic,
+            per_file=per_file, warn=warn,
+        )  # fmt: skip
     if search_model.is_wanted(semantic):
         is_needed = semantic or not (any(named) or _is_a_look_up(parsed, hits))
         model = search_model.load_model() if is_needed else search_model.fetch_model()
@@ -100,6 +102,28 @@ def _is_a_look_up(query: Query, hits: list[Hit]) -> bool:
     return query.terms == query.phrases or (is_short and is_found)
 
 
+def _candidates(
+    index: PassageIndex,
+    query: Query,
+    counts: Mapping[Term, int],
+    wanted: Filter,
+    limit: int,
+    per_file: int,
+) -> list[Match]:
+    """A few words are first sought as they were typed, or a common stem would crowd them out."""
+    found: list[Match] = []
+    required = [word for phrase in query.phrases for word in phrase]
+    is_short = len(query.terms) <= _WORDS_OF_A_LOOK_UP
+    for forms in dict.fromkeys(map(tuple, [query.forms(query.terms)] * is_short + [required])):
+        for each in _expressions(query, counts):
+            found += _varied(index.matching(each, wanted, forms), limit, per_file)
+        if len({match.digest for match in found}) >= _CANDIDATES and (
+            len({match.document for match in found}) >= 2 * limit
+        ):
+            break
+    return found
+
+
 def _expressions(query: Query, counts: Mapping[Term, int]) -> Iterator[str]:
     """Any of the terms. Where too many passages have one: all of them, or any of the rarer."""
     present = sorted((term for term in counts if counts[term]), key=counts.__getitem__)
@@ -114,18 +138,19 @@ def _expressions(query: Query, counts: Mapping[Term, int]) -> Iterator[str]:
         yield required + expression(present[:few] or present[:2], "OR")
 
 
-def _varied(matches: Iterable[Match], limit: int, per_file: int) -> Iterator[int]:
+def _varied(matches: Iterable[Match], limit: int, per_file: int) -> Iterator[Match]:
     """The best matches, and then more until one long source cannot crowd out the rest."""
     from_file: Counter[int] = Counter()
-    copies: Counter[int] = Counter()
+    copies: Counter[tuple[int, bool]] = Counter()
     taken = usable = 0
     for match in matches:
         has_room = from_file[match.document] < per_file
-        if copies[match.digest] < 2 and (has_room or taken < _CANDIDATES):
-            yield match.id
+        text = match.digest, match.is_quotation  # Quotations must not displace their original.
+        if copies[text] < 2 and (has_room or taken < _CANDIDATES):
+            yield match
             taken += 1
-            usable += has_room and not copies[match.digest]
+            usable += has_room and not copies[text]
             from_file[match.document] += 1
-            copies[match.digest] += 1
+            copies[text] += 1
             if taken >= _CANDIDATES and usable >= 3 * limit:
                 return

@@ -21,6 +21,9 @@ _WEIGHTS = {
     "title": 0.12,
 }
 _QUOTATION = 0.92  # Its source's paragraph says the same, with what came before and after.
+# What is lost where only a stem matches. A query of several words shares it out, since there the
+# other words tell "universe" from "university".
+_STEM_ALONE = 0.5
 _SATURATION = 0.9  # BM25's k1.
 _LENGTH_MATTERS = 0.4  # BM25's b.
 _USUAL_LENGTH = 100  # Words. Shorter passages gain nothing, or every caption would beat its text.
@@ -32,6 +35,7 @@ class Hit:
     sentence: int  # The one that matches best.
     matches: list[tuple[int, int]]  # As positions among the passage's words.
     found: set[Term]  # In its text, title or heading.
+    exact: set[Term]  # Those of them that are there as they were typed.
     signals: dict[str, float]
     score: float = 0.0
 
@@ -54,12 +58,13 @@ def rarity(count: int, total: int) -> float:
 
 
 def rank(query: Query, rarities: Mapping[Term, float], passages: Sequence[Passage]) -> list[Hit]:
-    """A hit for each passage, in the same order."""
+    """A hit for each passage, in the same order, unless it lacks a phrase."""
     words = [terms.words(passage.text) for passage in passages]
     contexts = [passage.context.split() for passage in passages]
     stems = terms.stems(chain(query.words, *query.terms, *words, *contexts))
     scorer = _Scorer(query, rarities, stems)
     hits = list(map(scorer.hit, passages, words, contexts))
+    hits = [hit for hit in hits if hit.found.issuperset(query.phrases)]
     in_document: dict[str, set[Term]] = defaultdict(set)
     for hit in hits:
         in_document[hit.passage.path] |= hit.found
@@ -67,6 +72,7 @@ def rank(query: Query, rarities: Mapping[Term, float], passages: Sequence[Passag
         hit.signals["document"] = scorer.share(in_document[hit.passage.path])
         hit.score = sum(_WEIGHTS[name] * value for name, value in hit.signals.items())
         hit.score *= _QUOTATION if hit.passage.is_quotation else 1
+        hit.score *= 1 - _STEM_ALONE * scorer.share(hit.found - hit.exact) / len(query.terms)
     return hits
 
 
@@ -75,12 +81,14 @@ class _Scorer:
         self, query: Query, rarities: Mapping[Term, float], stems: Mapping[str, str]
     ) -> None:
         self._stems = stems
-        distinct = {tuple(self._stemmed(term)): term for term in query.terms}
-        total = sum(rarities[term] for term in distinct.values())
-        self._weights = {term: rarities[term] / total for term in distinct.values()}
+        self._query = query
+        by_stem = {tuple(self._stemmed(term)): term for term in reversed(query.terms)}
+        distinct = dict.fromkeys([*query.phrases, *by_stem.values()])
+        total = sum(rarities[term] for term in distinct)
+        self._weights = {term: rarities[term] / total for term in distinct}
         self._starting: dict[str, list[tuple[Term, list[str]]]] = defaultdict(list)
-        for stemmed, term in distinct.items():
-            self._starting[stemmed[0]].append((term, list(stemmed)))
+        for term in distinct:
+            self._starting[stems[term[0]]].append((term, self._stemmed(term)))
         pairs = (pair for pair in pairwise(query.words) if not STOP_WORDS.issuperset(pair))
         self._pairs = {(stems[first], stems[second]) for first, second in pairs}
 
@@ -90,8 +98,12 @@ class _Scorer:
 
     def hit(self, passage: Passage, words: list[str], context: list[str]) -> Hit:
         stemmed = self._stemmed(words)
-        places = self._places(stemmed)
-        titled = set(self._places(self._stemmed(context)))
+        places = self._places(words, stemmed)
+        titled = set(self._places(context, self._stemmed(context)))
+        found = titled | set(places)
+        spelled = {*words, *context}
+        if acronyms := self._query.capitals:
+            spelled -= acronyms.difference(terms.capitals(f"{passage.title} {passage.text}"))
         sentences = passage.sentences
         ends = list(accumulate(len(terms.words(sentence)) for sentence in sentences))
         in_sentence = [set[Term]() for _ in sentences]
@@ -113,15 +125,17 @@ class _Scorer:
             "title": self.share(titled),
         }
         matches = [(i, i + len(term)) for term, at in places.items() for i in at]
-        return Hit(passage, best, matches, titled | set(places), signals)
+        return Hit(passage, best, matches, found, set(filter(spelled.issuperset, found)), signals)
 
     def _stemmed(self, words: Iterable[str]) -> list[str]:
         return [self._stems[word] for word in words]
 
-    def _places(self, stemmed: list[str]) -> dict[Term, list[int]]:
+    def _places(self, words: list[str], stemmed: list[str]) -> dict[Term, list[int]]:
         places: dict[Term, list[int]] = {}
         for position, stem in enumerate(stemmed):
             for term, wanted in self._starting.get(stem, ()):
-                if stemmed[position : position + len(wanted)] == wanted:
+                end = position + len(wanted)
+                is_allowed = term not in self._query.phrases or tuple(words[position:end]) == term
+                if is_allowed and stemmed[position:end] == wanted:
                     places.setdefault(term, []).append(position)
         return places

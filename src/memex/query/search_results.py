@@ -9,6 +9,7 @@ from memex.query.search_ranking import Hit
 from memex.store import terms
 
 _JUST_BELOW = 0.99
+_WORDS_OF_A_CLAUSE = 6
 
 
 def results(hits: Sequence[Hit], per_file: int) -> Iterator[SearchResult]:
@@ -27,7 +28,7 @@ def results(hits: Sequence[Hit], per_file: int) -> Iterator[SearchResult]:
             continue
         first = max((n + 1 for n in repeats if n < hit.sentence), default=0)
         last = min((n for n in repeats if n > hit.sentence), default=len(sentences))
-        said.add(sentences[first:last])
+        said.add(sentences[first:last], passage.is_quotation)
         from_file[passage.path] += 1
         yield _result(hit, first, last)
 
@@ -36,14 +37,19 @@ class _Said:
     def __init__(self) -> None:
         self._sentences: set[str] = set()
         self._text = ""
+        self._quoted: list[str] = []
 
-    def add(self, sentences: list[str]) -> None:
+    def add(self, sentences: list[str], is_quotation: bool) -> None:
+        if is_quotation:
+            self._quoted += (f" {s} " for s in sentences if len(s.split()) >= _WORDS_OF_A_CLAUSE)
         self._sentences.update(sentences)
         self._text += f" {' '.join(sentences)} "
 
     def holds(self, sentence: str, is_quotation: bool) -> bool:
         """A quotation may be only a part of its source's sentence."""
-        return sentence in self._sentences or (is_quotation and f" {sentence} " in self._text)
+        spaced = f" {sentence} "
+        is_part = is_quotation and spaced in self._text
+        return sentence in self._sentences or is_part or any(q in spaced for q in self._quoted)
 
 
 def _key(sentence: str) -> str:

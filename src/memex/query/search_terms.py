@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from memex.store.terms import words
+from memex.store.terms import capitals, in_capitals, words
 from memex.text import UNSPACED
 
 Term: TypeAlias = tuple[str, ...]  # Folded words that must stand side by side.
@@ -27,7 +27,12 @@ STOP_WORDS = frozenset(
 class Query(NamedTuple):
     words: list[str]
     terms: list[Term]  # Those that count, with the phrases.
-    phrases: list[Term]  # A passage must hold each.
+    phrases: list[Term]  # A passage must hold each, unstemmed.
+    capitals: frozenset[str]  # The words that were typed in capitals.
+
+    def forms(self, terms: Iterable[Term]) -> list[str]:
+        """Their words just as they were typed."""
+        return [in_capitals(w) if w in self.capitals else w for term in terms for w in term]
 
 
 def parse_query(text: str) -> Query:
@@ -36,7 +41,9 @@ def parse_query(text: str) -> Query:
     terms = [*phrases, *(term for chunk in chunks for term in _terms(chunk, text.isupper()))]
     # With nothing else to go by, "it's" and "to be or not to be" are looked for as they stand.
     terms = terms or [tuple(found) for chunk in chunks if (found := words(chunk))]
-    return Query(words(text)[:_MOST_WORDS], _few(terms), _few(phrases))
+    typed = words(text)[:_MOST_WORDS]
+    acronyms = () if text.isupper() and len(typed) > 1 else capitals(text)
+    return Query(typed, _few(terms), _few(phrases), frozenset(acronyms))
 
 
 def expression(terms: Iterable[Term], operator: str) -> str:

@@ -9,14 +9,17 @@ from typing import NamedTuple
 from memex.language.names import name_forms
 from memex.language.sentences import sentence_spans
 from memex.markup.blocks import Span, block_spans
+from memex.markup.callouts import CLOSING
 from memex.markup.literals import plain_line_ends
 from memex.markup.pages import SECTION_ORDER, Page
 from memex.markup.passages import plain_text
 from memex.markup.raw import parse_raw, raw_slug
 from memex.markup.refs import ANY_ANCHOR, visible_text
 from memex.model import layout
+from memex.model.answer import AnswerStatus
 from memex.model.page import PageKind
 from memex.model.search import MEMORY
+from memex.store.filed import DISPUTE, NOT_COVERED, NOTES, PROMOTED, WHAT_TO_SAVE
 from memex.text import one_line, shorten
 
 _LONGEST_PASSAGE = 1500  # Characters.
@@ -31,6 +34,13 @@ _LINK = r"(?:\[REF:[^\[\]\n]*+\]|\[\[[^\[\]\n]*+\]\])"
 _QUOTATION = re.compile(rf'^"(.+)"(?: — {_LINK})? *$', re.MULTILINE)
 # A row that only links, or that names the source of the quotations below it.
 _LABEL = re.compile(rf"{_LINK}:?|(?=\[REF:mx-source:){_LINK}, .*:")
+# What memex wrote of a contradiction. Both sentences are found where they were said.
+_CONTRADICTION = re.compile(
+    rf"\A[+-]? *(?:[\w ]{{1,20}}: )?Contradiction with {_LINK}|{re.escape(CLOSING)}"
+    rf'|^(?:This page|This source|{_LINK}) claims "[^"\n]*+", but {_LINK} states "[^"\n]*+"\.',
+    re.MULTILINE,
+)
+_AS_NOTED = re.compile(rf"^(?:{_LINK}|`[^`\n]*+`) {NOTES} (.+)", re.MULTILINE)
 
 
 class Paragraph(NamedTuple):
@@ -67,9 +77,12 @@ def read_document(path: str, text: str) -> Document:
     info = page.info(path)
     is_memory = layout.is_memory(path)
     title = (is_memory and one_line(page.front.text("key"))) or info.title
-    paragraphs = list(_paragraphs(page, title, is_raw=False))
     is_answer = info.kind is PageKind.ANSWER and not is_memory
-    if is_answer or not paragraphs:  # An answer's own words may be no more than its question.
+    is_filed = is_answer or info.status == PROMOTED
+    paragraphs = list(_paragraphs(page, title, is_raw=False, is_filed=is_filed))
+    if is_answer and info.status == AnswerStatus.GAP:
+        paragraphs = list(filter(_is_added_to_gap, paragraphs))
+    elif is_answer or not paragraphs:  # An answer's own words may be no more than its question.
         paragraphs.append(Paragraph(page.line(page.h1.start) if page.h1 else 1, "", title))
     return Document(
         slug=info.slug,
@@ -95,6 +108,12 @@ def pieces(text: str) -> Iterator[tuple[str, list[int]]]:
         yield text[start : start + ends[-1]], ends
 
 
+def _is_added_to_gap(paragraph: Paragraph) -> bool:
+    """The rest names what the memex lacks, and must not be found as if it had it."""
+    is_advice = paragraph.heading == WHAT_TO_SAVE and paragraph.text.startswith("A source ")
+    return not (is_advice or paragraph.is_quotation or paragraph.text.startswith(NOT_COVERED))
+
+
 def _sentences(text: str) -> Iterator[tuple[int, int]]:
     """Code, or a transcript with no full stops, is cut between words."""
     for start, end in sentence_spans(text):
@@ -106,7 +125,9 @@ def _sentences(text: str) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def _paragraphs(page: Page, title: str, *, is_raw: bool) -> Iterator[Paragraph]:
+def _paragraphs(
+    page: Page, title: str, *, is_raw: bool, is_filed: bool = False
+) -> Iterator[Paragraph]:
     start = page.front.end
     text = plain_line_ends(page.text)
     body = (page if is_raw else page.folded).text[start:]
@@ -128,8 +149,10 @@ def _paragraphs(page: Page, title: str, *, is_raw: bool) -> Iterator[Paragraph]:
             continue
         elif is_raw:
             found = [Paragraph(line, heading, shown(markdown))]
+        elif is_filed and markdown.startswith(DISPUTE):
+            found, unused_heading = [], None
         else:
-            found = list(_claims(markdown, line, heading))
+            found = list(_claims(markdown, line, heading, is_filed))
         for paragraph in found:
             if paragraph.text:
                 unused_heading = None
@@ -153,12 +176,16 @@ def _without_marks(markdown: str) -> str:
     return _QUOTE_MARKS.sub("", _LINE_MARKS.sub("", markdown, count=1)).strip().strip("|")
 
 
-def _claims(markdown: str, line: int, heading: str) -> Iterator[Paragraph]:
+def _claims(markdown: str, line: int, heading: str, is_filed: bool) -> Iterator[Paragraph]:
     """Quotations stand alone, since neighbours come from different places."""
     if _LABEL.fullmatch(markdown):
         return
-    parts = _QUOTATION.split(_FOOTNOTE.sub("", _CALLOUT.sub("", markdown)))
-    for number, part in enumerate(parts):
+    if callout := _CALLOUT.match(markdown):
+        markdown = _CONTRADICTION.sub("", markdown[callout.end() :])
+    markdown = _FOOTNOTE.sub("", markdown)
+    if is_filed:
+        markdown = _AS_NOTED.sub(r'"\1"', markdown)
+    for number, part in enumerate(_QUOTATION.split(markdown)):
         if part.strip():
             first_line = line + part.startswith("\n")
             yield Paragraph(first_line, heading, _visible(part.strip()), number % 2 == 1)

@@ -62,6 +62,7 @@ def _add(database: sqlite3.Connection, path: str, stamp: str, text: str) -> None
     keys = {
         key for name in (*document.names, document.slug) if name for key in terms.name_keys(name)
     }
+    keys.update(map(terms.spelling_key, document.names))
     database.executemany("INSERT INTO names VALUES (?, ?)", [(key, id) for key in keys])
     # The first passage stands for its page, so it alone is found by an alias.
     titles = " ".join(dict.fromkeys([document.title, *document.names]))
@@ -74,21 +75,35 @@ def _add(database: sqlite3.Connection, path: str, stamp: str, text: str) -> None
                 (id, _short_digest(passage), is_quotation, line, context,
                  " ".join(map(str, ends)), passage),
             ).lastrowid  # fmt: skip
-            database.execute(
-                "INSERT INTO passage_words (rowid, context, text) VALUES (?, ?, ?)",
-                (row, context, " ".join(terms.words(passage))),
-            )
+            _index_words(database, row, context, passage)
+
+
+def _index_words(
+    database: sqlite3.Connection,
+    id: int | None,
+    context: str,
+    text: str,
+    command: str | None = None,
+) -> None:
+    """FTS5 keeps no text here, so its `delete` command must be given the same words again."""
+    words = " ".join(terms.words(text))
+    forms = " ".join([context, words, *map(terms.in_capitals, terms.capitals(text))])
+    database.execute(
+        "INSERT INTO passage_words (passage_words, rowid, context, text) VALUES (?, ?, ?, ?)",
+        (command, id, context, words),
+    )
+    database.execute(
+        "INSERT INTO passage_forms (passage_forms, rowid, forms) VALUES (?, ?, ?)",
+        (command, id, forms),
+    )
 
 
 def _forget(database: sqlite3.Connection, document: int) -> set[tuple[int]]:
     """Returns the digests of its passages."""
     query = "SELECT id, context, text, digest FROM passages WHERE document = ?"
     rows = database.execute(query, [document]).fetchall()
-    database.executemany(
-        """INSERT INTO passage_words (passage_words, rowid, context, text)
-        VALUES ('delete', ?, ?, ?)""",
-        ((id, context, " ".join(terms.words(text))) for id, context, text, _ in rows),
-    )
+    for id, context, text, _ in rows:
+        _index_words(database, id, context, text, "delete")
     for statement in (
         "DELETE FROM passages WHERE document = ?",
         "DELETE FROM names WHERE document = ?",

@@ -27,6 +27,10 @@ SCHEMA = (
     f"""CREATE VIRTUAL TABLE passage_words USING fts5 (
         context, text, content = '', tokenize = {terms.TOKENIZER}
     )""",
+    # The same words unstemmed. It only narrows a match, so it needs no positions.
+    f"""CREATE VIRTUAL TABLE passage_forms USING fts5 (
+        forms, content = '', detail = none, columnsize = 0, tokenize = {terms.EXACT_TOKENIZER}
+    )""",
     "CREATE TABLE vectors (digest INTEGER PRIMARY KEY, vector BLOB)",
     "CREATE TABLE passages_state (stamps BLOB, passages INTEGER)",
 )
@@ -38,6 +42,9 @@ _WANTED = """(:types = '[]' OR EXISTS (
     )) AND (:tags = '[]' OR NOT EXISTS (
         SELECT value FROM json_each(:tags) EXCEPT SELECT value FROM json_each(documents.tags)
     ))"""
+_EXACTLY = """AND +passage_words.rowid IN (
+        SELECT rowid FROM passage_forms WHERE passage_forms MATCH :forms
+    )"""
 # Of the passages that match, only so many are ranked. It keeps a search for a common word quick.
 MOST_RANKED = 3000
 
@@ -58,6 +65,7 @@ class Match(NamedTuple):
     id: int
     document: int
     digest: int  # Of its text.
+    is_quotation: bool
 
 
 class Passage(NamedTuple):
@@ -107,16 +115,19 @@ class PassageIndex:
         query = "SELECT count(*) FROM passage_words WHERE passage_words MATCH ?"
         return int(self._database.execute(query, [expression]).fetchone()[0])
 
-    def matching(self, expression: str, wanted: Filter) -> Iterator[Match]:
-        """By BM25, the best first."""
-        query = f"""SELECT id, document, digest FROM (
-            SELECT passages.id, document, passages.digest, bm25(passage_words) AS score
+    def matching(self, expression: str, wanted: Filter, forms: Iterable[str]) -> Iterator[Match]:
+        """By BM25, the best first. Each holds all of `forms`, unstemmed."""
+        exact = " ".join(f'"{form}"' for form in forms)
+        query = f"""SELECT id, document, digest, is_quotation FROM (
+            SELECT passages.id, document, passages.digest, is_quotation,
+                bm25(passage_words) AS score
             FROM passage_words CROSS JOIN {_JOINED}
             WHERE passage_words MATCH :expression AND passages.id = passage_words.rowid
-            AND {_WANTED} ORDER BY passage_words.rowid DESC LIMIT {MOST_RANKED}
+            {_EXACTLY if exact else ""} AND {_WANTED}
+            ORDER BY passage_words.rowid DESC LIMIT {MOST_RANKED}
         ) ORDER BY score, id"""
-        rows = self._database.execute(query, {"expression": expression, **wanted.parameters})
-        return map(Match._make, rows.fetchall())
+        parameters = {"expression": expression, "forms": exact, **wanted.parameters}
+        return map(Match._make, self._database.execute(query, parameters).fetchall())
 
     def openings(self, name_key: str, wanted: Filter) -> list[int]:
         """The first passage of each page that has this name."""

@@ -10,10 +10,12 @@ from memex.text import UNSPACED, unaccented
 
 # Words are split and folded here, so all that is left to SQLite is to stem them.
 TOKENIZER = "\"porter ascii tokenchars '+#'\""
+EXACT_TOKENIZER = TOKENIZER.replace("porter ", "")
 
 _SIGNS = r"(?:\+\+|(?<=\b[A-Za-z])#)?"  # C++, C#
 _ASCII_WORD = re.compile(rf"[A-Za-z0-9]+{_SIGNS}")
 _SEPARATOR = re.compile(r"[\x00-\x22\x24-\x2a\x2c-\x2f\x3a-\x60\x7b-\x7f]")  # To SQLite.
+_CAPITALS = re.compile(r"[A-Z](?<![^\W_].)[A-Z]++(?![^\W_])")
 # Accents, and the vowel signs of Hebrew, Arabic and the Indic scripts, which are not `\w`.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 
@@ -28,6 +30,16 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     return list(map(_folded, _any_word().findall(text)))
+
+
+def capitals(text: str) -> list[str]:
+    """The words that are all in capitals, folded: "US" is not "us"."""
+    return [word.lower() for word in _CAPITALS.findall(text)]
+
+
+def in_capitals(word: str) -> str:
+    """How the index of exact forms holds one of those."""
+    return f"#{word}"
 
 
 def stems(folded_words: Iterable[str]) -> dict[str, str]:
@@ -47,6 +59,11 @@ def name_keys(name: str) -> tuple[str, str]:
     parts = words(name)
     core = parts[1:] if len(parts) > 1 and parts[0] in ("the", "a", "an") else parts
     return " ".join(parts), "~" + re.sub(r"(?<=\w{3})s$", "", "".join(core))
+
+
+def spelling_key(name: str) -> str:
+    """With its signs, which tell "Disney" from "Disney+"."""
+    return "=" + " ".join(unaccented(name).casefold().split())
 
 
 def tag_key(tag: str) -> str:

@@ -21,8 +21,9 @@ from memex.model.changeset import Changeset
 from memex.model.page import GENERAL, PageInfo, PageKind
 from memex.model.results import LogEntry
 from memex.model.view import WikiView
-from memex.query.answering.findings import NOTES, PROMOTED, Origin, Point
+from memex.query.answering.findings import Origin, Point
 from memex.query.answering.question import Question
+from memex.store.filed import DISPUTE, NOTES, PROMOTED, WHAT_TO_SAVE
 from memex.text import counted, shorten
 from memex.wiki.draft import Draft
 from memex.wiki.keys import page_by_slug, pages_named
@@ -44,8 +45,7 @@ def plan_filing(
     title = shorten(question.text, _TITLE_CHARACTERS)
     paragraphs, footnotes = _claims(points)
     disputes = [
-        f"- Open contradiction on {code_span(each.path)}: {escape(each.text)}"
-        for each in result.contradictions
+        f"- {DISPUTE}{code_span(each.path)}: {escape(each.text)}" for each in result.contradictions
     ]
     sources = _section(SOURCES, list(dict.fromkeys(f"- {_name(each.origin)}" for each in points)))
     concept = None
@@ -54,9 +54,10 @@ def plan_filing(
     answer = _new_page(view, PageKind.ANSWER, title, tags, besides=concept)
     status = PROMOTED if concept else result.status.value
     body = [
-        *(paragraphs or [escape(result.answer)]),
+        escape(result.answer) if result.status is AnswerStatus.GAP else "",
+        *paragraphs,
         _section("Contradictions", disputes),
-        _section("What to Save", [f"- {escape(each)}" for each in result.suggestions]),
+        _section(WHAT_TO_SAVE, [f"- {escape(each)}" for each in result.suggestions]),
         _section(SEE_ALSO, [f"- {Ref.to(concept)}"] if concept else []),
         sources,
         footnotes,

@@ -4,9 +4,6 @@ from dataclasses import dataclass
 
 from memex.model.page import PageInfo
 
-PROMOTED = "promoted"
-NOTES = "notes:"  # Between a page's name and its owner's own words.
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Origin:

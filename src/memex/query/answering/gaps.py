@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from memex.model.view import WikiView
-from memex.query.answering.findings import Passage
+from memex.query.answering.findings import Passage, Point
 from memex.query.answering.question import Kind, Question, Wording
 from memex.query.answering.quoting import Candidate, share
+from memex.store.filed import NOT_COVERED
 from memex.text import shorten
-
-NOT_COVERED = "The memex does not cover this question."
 
 # Rounded from a logistic regression; see docs/asking.md.
 _WEIGHTS = {
@@ -53,12 +52,21 @@ def is_covered(question: Question, ranked: Sequence[Candidate], view: WikiView) 
     return sum(weight * signs[sign] for sign, weight in _WEIGHTS.items()) >= _THRESHOLD
 
 
+def admission(question: Question, mentions: Sequence[Point]) -> str:
+    if not mentions:
+        return NOT_COVERED
+    places = "; ".join(f"“{point.origin.title}”" for point in mentions)
+    return f"{NOT_COVERED} {question.subject} is only mentioned, in {places}."
+
+
 def what_to_save(question: Question, passages: Sequence[Passage]) -> tuple[str, ...]:
     found = Wording(" ".join(f"{each.subject} {each.text}" for each in passages))
     runs = groupby(question.terms, key=lambda term: term.is_name)
     phrases = [list(terms) for is_name, terms in runs if is_name]
     unknown = [" ".join(t.word for t in run) for run in phrases if not all(map(found.match, run))]
     wanted = [f"on {shorten(name, 120)}" for name in unknown[:3]]
+    if question.is_about_a_name:
+        wanted = [f"on {shorten(question.subject, 120)}"]
     wanted = wanted or [f'that answers "{shorten(question.text, 200)}"']
     return tuple(f"A source {each}, with `memex save`." for each in wanted)
 

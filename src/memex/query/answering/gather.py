@@ -14,9 +14,10 @@ from memex.markup.refs import link_name
 from memex.model import layout
 from memex.model.page import PageInfo, PageKind
 from memex.model.search import MEMORY, SearchResult
-from memex.query.answering.findings import NOTES, PROMOTED, Origin, Passage, Point
+from memex.query.answering.findings import Origin, Passage, Point
 from memex.query.search import find_passages
 from memex.store.catalog import Catalog
+from memex.store.filed import DISPUTE, NOTES, PROMOTED
 from memex.text import holds_words, split_lines
 from memex.wiki.keys import page_by_slug, pages_named, surname_key
 from memex.wiki.mentions import MentionFinder
@@ -29,9 +30,10 @@ _PAGES_TO_LEAVE_FROM = 3
 _MOST_HOPS = 6
 _HOP = 4  # The places in rank that following a REF costs.
 _STATEMENTS_OF_A_PAGE = 30
+_CLAIMS_OF_A_SUBJECT = 100
 _OPENING_SENTENCES = 3
 _LONGEST_SEQUEL = 400
-_AS_FILED = re.compile(rf"(?:\[REF:[^\]]*\]|`[^`]*`) {NOTES} |- Open contradiction on ")
+_AS_FILED = re.compile(rf"(?:\[REF:[^\]]*\]|`[^`]*`) {NOTES} |- {DISPUTE}")
 
 
 class Gatherer:
@@ -40,13 +42,38 @@ class Gatherer:
         self._evidence: dict[str, Evidence] = {}
         self._sources: dict[str, Origin | None] = {}
 
-    def opening(self, name: str) -> list[Point]:
-        """How the page of this name begins."""
-        pages = [page for page in pages_named(self._catalog, [name]) if page.is_entity]
+    def pages_called(self, name: str) -> list[PageInfo]:
+        """Concepts and people, or failing those a source."""
+        named = pages_named(self._catalog, [name, f"The {name}"])
+        pages = [page for page in named if page.is_entity]
         if not pages and is_one_word(name):
             pages = self._catalog.pages_under([surname_key(name)])
+        pages = pages or [page for page in named if page.kind is PageKind.SOURCE]
+        exact = [page for page in pages if page.title.casefold() == name.casefold()]
+        return (exact or pages)[:2]
+
+    def claims(self, pages: Iterable[PageInfo]) -> list[Passage]:
+        return [
+            self._passage(info, statement, 0)
+            for info in pages
+            for statement in self._statements(info)[:_CLAIMS_OF_A_SUBJECT]
+        ]
+
+    def saying(self, phrases: Iterable[str]) -> list[Passage]:
+        """The passages that hold one of these, word for word."""
+        hits = (
+            hit
+            for phrase in phrases
+            for hit in find_passages(
+                self._catalog, f'"{phrase}"', _HITS, types=_TYPES, semantic=False, per_file=2
+            )
+        )
+        return [passage for hit in hits for passage in self._of_hit(hit, _HITS)]
+
+    def opening(self, pages: Iterable[PageInfo]) -> list[Point]:
+        """How these pages begin."""
         points = []
-        for info in pages[:2]:
+        for info in pages:
             span, said = self._open(info.path).opening, self._statements(info)
             first = [each for each in said if span.start < each.end <= span.end][:2]
             if first and not first[-1].words.rstrip('"”)').endswith((".", "。")):

@@ -7,8 +7,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 from memex.language.conflicts.words import stem
-from memex.language.lexicon import is_function_word, look_up
+from memex.language.lexicon import Trait, is_function_word, look_up
 from memex.language.names import WORD, word_key
+from memex.query.answering.numbers import numbers_asked, without
+from memex.query.answering.requests import Intent, read_request
 
 _CLITIC = re.compile(r"(?<=\w)(?:n['’]t|['’](?:s|d|ll|m|re|ve))\b")
 _ROOT_LETTERS = 5
@@ -20,12 +22,7 @@ _FRAMING = frozenset(
         according refer consider thing way one""".split(),
     )
 )
-_POLITENESS = re.compile(r"^(?:(?:please|(?:can|could|would) you),? )+", re.IGNORECASE)
-_DEFINITION = re.compile(
-    r"(?:(?:who|what)(?: (?:is|are|was|were)|['’]s)|define|describe|explain|tell me about"
-    r"|what do (?:i|we|you) know about) (?:(?:an?|the) )?(?P<subject>.+)",
-    re.IGNORECASE,
-)
+_WORDS_OF_A_NAME = 4
 _MEASURES = "many|much|long|old|far|tall|high|big|large|deep|wide|fast|heavy"
 _PERIODS = "year|date|day|month|century|decade"
 
@@ -35,7 +32,7 @@ class Kind(Enum):
 
     TIME = (
         rf"^when\b|\bwhen (?:is|was|were|did|does|will)\b|\b(?:what|which) (?:{_PERIODS})s?\b",
-        r"\d|\b(?:January|February|March|April|May|June|July|August|September|October|November"
+        r"(?<![\w.])\d++(?!\.\d)|\b(?:January|February|March|April|May|June|July|August|September|October|November"
         r"|December|[A-Z][a-z]+day|century|ago)\b",
     )
     AMOUNT = (
@@ -83,19 +80,36 @@ class Wording:
 class Question:
     def __init__(self, text: str) -> None:
         self.text = text
-        bare = _POLITENESS.sub("", text).rstrip("?？!. ")
+        # `topic` is the question less its request, and `subject` is perhaps a page's name.
+        self.intent, self.topic, self.subject = read_request(text)
+        bare = self.topic.rstrip("?？!. ")
         self.kind = next((kind for kind in Kind if kind.asked.search(bare)), None)
-        definition = _DEFINITION.fullmatch(bare)
-        self.subject = definition["subject"] if definition else bare  # Perhaps a page's name.
         self.terms = _terms(self.kind.asked.sub(" ", bare) if self.kind else bare) or _terms(bare)
         self.pairs = Wording(bare).pairs
+        self.numbers = numbers_asked(bare)
+
+    @property
+    def is_short(self) -> bool:
+        """Whether its subject could be what a thing is called."""
+        words = self.subject.split()
+        is_phrase = any(word.islower() and is_function_word(word) for word in words[1:])
+        is_phrase |= re.search(r"\w['’]s? ", self.subject) is not None or self.kind is Kind.REASON
+        return 0 < len(words) <= _WORDS_OF_A_NAME and not is_phrase
+
+    @property
+    def is_about_a_name(self) -> bool:
+        """As "Who is Ada Lovelace?" is, and "Who was elected president?" is not."""
+        words = self.subject.split()
+        is_common = any(word.islower() and look_up(word).has(Trait.COMMON) for word in words)
+        is_name = len(words) == 1 or not is_common
+        return self.intent is not Intent.FACT and self.is_short and is_name
 
     def is_met_by(self, sentence: str) -> bool:
         """Whether a sentence holds the expected kind of thing, other than the question's own."""
         if self.kind is None:
             return False
         if self.kind is not Kind.NAME:
-            return self.kind.shown.search(sentence) is not None
+            return self.kind.shown.search(without(self.numbers, sentence)) is not None
         return any(name not in self.text for name in self.kind.shown.findall(sentence))
 
 

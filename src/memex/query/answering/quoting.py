@@ -11,11 +11,12 @@ from functools import cached_property
 
 from memex.language.sentences import sentence_spans
 from memex.query.answering.findings import Passage, Point
+from memex.query.answering.numbers import agrees
 from memex.query.answering.question import Kind, Question, Term, Wording
 from memex.text import comparable
 
-_MOST_WORDS = 130
-_MOST_SENTENCES = 5
+MOST_WORDS = 130
+MOST_SENTENCES = 5
 _CONTENDERS = 8
 _LONGEST_SENTENCE = 900  # Characters. Past this it is a listing, or text with no stops.
 _LEAST_ODDS = 0.02  # Of a further sentence, against the best.
@@ -55,6 +56,13 @@ class Sentence:
     def wording(self) -> Wording:
         return Wording(self.text)
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it can be read alone."""
+        is_ended = _ENDS_A_SENTENCE.search(self.text) and not self.text.endswith(":")
+        is_prose = is_ended and len(self.text) <= _LONGEST_SENTENCE
+        return bool(is_prose) and not _LEANS_BACK.match(self.text)
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -93,7 +101,7 @@ def quotations(ranked: Sequence[Candidate]) -> list[Point]:
         )
         longer = chosen + [sentence for sentence in needed if sentence not in chosen]
         words = sum(sentence.wording.length for sentence in longer)
-        if words <= _MOST_WORDS and len(longer) <= _MOST_SENTENCES:
+        if words <= MOST_WORDS and len(longer) <= MOST_SENTENCES:
             chosen = longer
         elif not chosen:
             chosen = [candidate.sentence]
@@ -131,6 +139,8 @@ def _rated(
     for position, sentence in enumerate(sentences):
         text, wording = sentence.text, sentence.wording
         if len(text) > _LONGEST_SENTENCE or text.endswith(("?", "？")):
+            continue
+        if not agrees(question.numbers, text, f"{passage.subject}. {passage.text}"):
             continue
         before = sentences[position - 1] if position else None
         leans = before is not None and _LEANS_BACK.match(text) is not None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from memex.language import lexicon
 from memex.language.names import WORD, is_one_word, name_key, short_names, word_key
@@ -91,7 +92,7 @@ class _Verifier:
 
     def _as_in_source(self, quote: str) -> str | None:
         """A writer may copy a passage as it reads, or with its Markdown, or in quotation marks."""
-        if len(WORD.findall(quote[:200])) < self._fewest_words:
+        if len(list(islice(WORD.finditer(quote[:200]), self._fewest_words))) < self._fewest_words:
             return None
         if self._evidence.holds(quote):
             return one_line(quote)

@@ -6,7 +6,6 @@ sections. So its choice only guides which of the page's own elements stay.
 
 import warnings
 from collections.abc import Callable
-from copy import deepcopy
 from itertools import takewhile
 
 from memex.fetch.html import boilerplate, boxes
@@ -49,9 +48,9 @@ def cut_to_article(root: Element, *, keeps_comments: bool, is_news: bool) -> Non
 
 def _chosen_text(root: Element, keeps_comments: bool) -> str:
     """Trafilatura's second opinions double its time, so they are sought only for a short find."""
-    text = trafilatura.extract(deepcopy(root), include_comments=keeps_comments, fast=True) or ""
+    text = trafilatura.extract(root, include_comments=keeps_comments, fast=True) or ""
     if len(text) < _SHORT_ARTICLE and depth(root) <= _DEEPEST_REREAD:
-        return trafilatura.extract(deepcopy(root), include_comments=keeps_comments) or ""
+        return trafilatura.extract(root, include_comments=keeps_comments) or ""
     return text
 
 

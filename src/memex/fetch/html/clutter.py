@@ -44,6 +44,10 @@ def make_plain(root: Element) -> None:
 
 def remove_clutter(root: Element) -> None:
     etree.strip_elements(root, "style", "svg", "link", "meta", with_tail=False)
+    for script in root.iter("script"):
+        # Often most of a page, and trafilatura would copy and search it several times.
+        if not script.get("type", "").startswith(("application/ld+json", "math/tex")):
+            script.text = None
     for element in outermost(root, lambda found: found.tag == "pre" or _is_clutter(found)):
         if element.tag != "pre":
             erase(element)

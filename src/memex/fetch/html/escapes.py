@@ -2,11 +2,12 @@
 
 import re
 
-_WHITE_SPACE = re.compile(r"[ \t\n\r]+")
+_WHITE_SPACE = re.compile(r"[\t\n\r][ \t\n\r]*| [ \t\n\r]+")
 _MARKUP = re.compile(
     r"`|(?<! )\*|\*(?! )|\\(?![\w ])|(?<![^\W_])_(?! )|(?<! )_(?![^\W_])|~(?=~)"
     r"|\[(?=[\[^]|REF:|ANC:)|\](?=[(:])|<(?=[A-Za-z/!?])|&(?=#?\w{1,31};)"
 )
+_MAY_BE_MARKUP = re.compile(r"[`*\\_~\[\]<&]")  # Far quicker to look for.
 _BLOCK_START = re.compile(
     r"^(?:\d{1,9}(?=[.)](?: |$))|(?=(?:#{1,6}|[-+*])(?: |$)|>|[-=][-= ]*$|[-:|][-:| ]{2,}$))",
     re.MULTILINE,
@@ -25,6 +26,8 @@ def escaped(text: str | None) -> str:
     if not text:
         return ""
     text = _WHITE_SPACE.sub(" ", text)
+    if not _MAY_BE_MARKUP.search(text):
+        return text
     pieces, start = [], 0
     for found in _TEX.finditer(text) if "$" in text or "\\" in text else ():
         pieces += [_MARKUP.sub(r"\\\g<0>", text[start : found.start()]), _dollars(found)]

@@ -123,8 +123,10 @@ def _problem(blocks: list[Block], page: Surroundings) -> str | None:
         if own_words < _SHORT_TEASER and any(map(title.pattern.fullmatch, parts)):
             return f"is {kind}"
     is_thin = own_words < (_SHORTEST_FILE if page.is_file else _SHORTEST_PAGE)
+    cleared = {block.text for block in own if _may_be_notice(block)}
+    suspects = [block for block in blocks if block.text not in cleared]
     for problem, notice in _STAND_INS.items():
-        noticed = _words([block for block in blocks if says(block.text, notice)])
+        noticed = _words([block for block in suspects if says(block.text, notice)])
         if (noticed and own_words < max(_BESIDE_A_NOTICE, noticed)) or (
             is_thin and page.says(notice)
         ):
@@ -153,12 +155,13 @@ def _is_consent_wall(blocks: list[Block]) -> bool:
     return asks and _words(on_topic) >= 0.6 * _words(blocks)
 
 
+def _may_be_notice(block: Block) -> bool:
+    return len(block.text) <= _LONGEST_NOTICE and block.kind is not BlockKind.CODE
+
+
 def _is_notice(block: Block) -> bool:
-    return (
-        len(block.text) <= _LONGEST_NOTICE
-        and block.kind is not BlockKind.CODE
-        and any(says(block.text, notice) for notice in (*_GATES.values(), *_STAND_INS.values()))
-    )
+    known = (*_GATES.values(), *_STAND_INS.values())
+    return _may_be_notice(block) and any(says(block.text, notice) for notice in known)
 
 
 def _words(blocks: list[Block]) -> int:

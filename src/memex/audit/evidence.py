@@ -42,14 +42,16 @@ def check_quotations(inventory: Inventory) -> Iterator[Finding]:
             cited[path] = tuple(dict.fromkeys(each.source or "" for each in quotations))
             for quotation in quotations:
                 asked[quotation.source or ""].append((path, quotation))
-    faults: dict[str, list[Fault]] = defaultdict(list)
+    faults: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for slug, quotations_of_it in asked.items():
         for path, quotation, fault in sources.unsupported(slug, quotations_of_it):
-            page = inventory.open(path)
-            line = page.line(quotation.start) if page else 1
-            faults[path].append(("UNSUPPORTED_QUOTE", line, fault, ""))
+            faults[path].append((quotation.start, fault))
     for path, slugs in cited.items():
-        verdict = tuple(faults.get(path, ()))
+        page = inventory.open(path) if path in faults else None
+        verdict: tuple[Fault, ...] = tuple(
+            ("UNSUPPORTED_QUOTE", page.line(start) if page else 1, fault, "")
+            for start, fault in faults.get(path, ())
+        )
         facts = inventory.pages[path]
         inventory.keep(
             path, facts._replace(cited=slugs, basis=sources.basis(slugs), unsupported=verdict)

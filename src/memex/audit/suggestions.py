@@ -19,6 +19,7 @@ from memex.wiki.keys import origin_key
 from memex.wiki.mentions import MentionFinder
 
 _SIX_MONTHS = timedelta(days=184)
+_ALIASES_COMPARED = 50  # Each is looked for in the whole page.
 
 
 def stale_pages(inventory: Inventory, today: str) -> Iterator[Finding]:
@@ -72,7 +73,8 @@ def _twin(view: WikiView, info: PageInfo, page: Page) -> PageInfo | None:
         origin = page.front.text("source-url")
         same = others.pages_under([origin_key(origin)]) if "://" in origin else []
         return next(iter(same), None)
-    entity = Entity(name=info.title, type=info.kind, aliases=info.aliases)
-    evidence = Evidence("\n\n".join([page.text, *(f"# {alias}" for alias in info.aliases)]))
+    aliases = info.aliases[:_ALIASES_COMPARED]
+    entity = Entity(name=info.title, type=info.kind, aliases=aliases)
+    evidence = Evidence("\n\n".join([page.text, *(f"# {alias}" for alias in aliases)]))
     named = {link.slug for link in page.links}
     return find_page(others, entity, evidence) or find_variant(others, entity, info.domain, named)

@@ -1,6 +1,7 @@
 """`merge`: one subject's page into another's."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from memex.curate.folding import folded_into
@@ -16,6 +17,7 @@ from memex.model.page import ACTIVE, ENTITY_KEYS, MERGED, STUB, PageInfo, PageKi
 from memex.model.results import LogEntry
 from memex.text import split_lines
 
+_MOST_ENTRIES_SORTED = 200
 _ENTRY_START = re.compile(r"#|([\w-]+):")
 
 
@@ -67,7 +69,7 @@ def _repeated_rows(page: Page, slug: str) -> Iterator[Link]:
     sections = set()
     for link in page.links:
         if link.slug == slug and is_row(page, link):
-            section = sum(heading.start < link.start for heading in page.headings)
+            section = bisect_left(page.headings, link.start, key=lambda heading: heading.start)
             if section in sections:
                 yield link
             sections.add(section)
@@ -75,28 +77,39 @@ def _repeated_rows(page: Page, slug: str) -> Iterator[Link]:
 
 def _with_frontmatter(text: str, new: PageInfo, loser: Page, old: PageInfo) -> str:
     known = {spelling(name) for name in (new.title, *new.aliases)}
+    names: dict[str, str] = {}
     for name in (old.title, *old.aliases):
-        if spelling(name) not in known:
-            known.add(spelling(name))
-            text = Frontmatter(text).with_item("aliases", name)
-    for name in (old.title, *loser.front.items(MERGED)):
-        text = Frontmatter(text).with_item(MERGED, name)
-    for tag in old.tags:
-        if tag not in new.tags and tag != PageKind.PERSON:
-            text = Frontmatter(text).with_item("tags", tag)
+        names.setdefault(spelling(name), name)
+    text = Frontmatter(text).with_item(
+        "aliases", *(names[key] for key in names if key not in known)
+    )
+    text = Frontmatter(text).with_item(MERGED, old.title, *loser.front.items(MERGED))
+    had = {*new.tags, PageKind.PERSON.value}
+    text = Frontmatter(text).with_item("tags", *(tag for tag in old.tags if tag not in had))
     if new.status == STUB and (old.status != STUB or len({*old.sources, *new.sources}) > 1):
         text = Frontmatter(text).with_value("status", ACTIVE)
-    misfits = []
-    for entry in _owners_entries(loser.front):
-        front = Frontmatter(text)
-        if entry not in front.source.replace("\r\n", "\n"):
-            text, before = front.with_lines(entry), text
-            misfits += split_lines(entry) if text == before else []
+    text, misfits = _with_entries(text, list(_owners_entries(loser.front)))
     if not misfits:
         return text
     note = [f"<!-- From the frontmatter of {link_name(old.slug)}:"]
     note += (line.rstrip("\n").replace("-->", "--&gt;") for line in misfits)
     return insert_lines(Page(text), Page(text).end, [*note, "-->"], set_apart=True)
+
+
+def _with_entries(text: str, entries: list[str]) -> tuple[str, list[str]]:
+    """With the lines that would not fit. Each try reads the whole block, so all are tried first."""
+    front = Frontmatter(text)
+    there = front.source.replace("\r\n", "\n")
+    entries = [entry for entry in dict.fromkeys(entries) if entry not in there]
+    if not entries:
+        return text, []
+    if (longer := front.with_lines("".join(entries))) != text:
+        return longer, []
+    if not 1 < len(entries) <= _MOST_ENTRIES_SORTED:
+        return text, split_lines("".join(entries))
+    text, first = _with_entries(text, entries[: len(entries) // 2])
+    text, rest = _with_entries(text, entries[len(entries) // 2 :])
+    return text, first + rest
 
 
 def _owners_entries(front: Frontmatter) -> Iterator[str]:

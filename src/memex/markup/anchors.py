@@ -11,7 +11,7 @@ from memex.model import layout
 from memex.model.page import SLUG
 
 COMMENT = re.compile(r"<!--.*?-->")
-_TITLE = re.compile(r" {0,3}(?:#(?:[ \t]+|$))?(?P<words>.*?)(?: #+)?[ \t]*$", re.MULTILINE)
+_TITLE = re.compile(r" {0,3}(?:#(?:[ \t]+|$))?(?P<words>.*)", re.MULTILINE)
 
 
 def with_anchor(page: Page, path: str, *, title_from: str | None = None) -> str:
@@ -26,14 +26,16 @@ def with_anchor(page: Page, path: str, *, title_from: str | None = None) -> str:
         return page.text
     if anchors:
         first = next((each for each in anchors if each[0] == wanted), anchors[0])
-        text = page.text
-        for each in reversed(anchors):
+        text, pieces, done = page.text, [], 0
+        for each in anchors:
             start, end = each.span()
             if each is first:
-                text = text[:start] + wanted + text[end:]
+                pieces += [text[done:start], wanted]
+                done = end
             elif each[0] == first[0]:
-                text = text[: start - (text[start - 1] == " ")] + text[end:]
-        return text
+                pieces.append(text[done:start].removesuffix(" "))
+                done = end
+        return "".join(pieces) + text[done:]
     if page.h1 is None:
         return insert_lines(
             page, page.front.end, [f"# {escape(info.title)} {wanted}"], set_apart=True
@@ -47,7 +49,8 @@ def with_title(page: Page, title: str) -> str:
     if page.h1 is None:
         return page.text
     start, end = _words_of_title(page)
-    marks = (*COMMENT.findall(page.text, start, end), *ANY_ANCHOR.findall(page.live, start, end))
+    comments = COMMENT.findall(page.text, start, page.text.rfind("-->", start, end) + 3)
+    marks = (*comments, *ANY_ANCHOR.findall(page.live, start, end))
     kept = "".join(f" {each}" for each in marks)
     gap = "" if start < end or not page.text[:start].endswith("#") else " "
     return f"{page.text[:start]}{gap}{escape(title)}{kept}{page.text[end:]}"
@@ -57,4 +60,7 @@ def _words_of_title(page: Page) -> Span:
     assert page.h1
     line = _TITLE.match(page.live, page.h1.start)
     assert line
-    return Span(*line.span("words"))
+    words = line["words"].rstrip(" \t")
+    if (unclosed := words.rstrip("#")).endswith(" "):
+        words = unclosed[:-1]
+    return Span(line.start("words"), line.start("words") + len(words))

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,7 @@ _QUOTATION = re.compile(
     rf'(?:{_BULLET}|\[\^(?P<label>[^\]\s]+)\]:[ \t]*|)"(?P<words>.+)"(?: — {REF.pattern})?[ \t]*'
 )
 _FOOTNOTED = re.compile(rf"(?:{_BULLET})?(?P<words>.+)\[\^(?P<label>[0-9a-f]{{6}})\][ \t]*")
+_LABEL = re.compile(r"\[\^([0-9a-f]{6})\]")
 _OPENS_A_BLOCK = re.compile(r"[#>+=|~-]|\d{1,9}(?=[.)])")
 _INDENTED = re.compile(r"(?:[ \t]*\n)*[ \t]+\S")
 _LINE = re.compile(r".*\n|.+")
@@ -112,8 +114,9 @@ def is_annotated(page: Page, line: Span) -> bool:
 def without_claims(page: Page, claims: Sequence[WrittenClaim]) -> str:
     """Take claims out, with the footnotes and group heads that nothing else needs."""
     spans = {claim.line for claim in claims}
+    uses = Counter(_LABEL.findall(page.live))
     for claim in claims:
-        if claim.footnote and page.live.count(f"[^{claim.label}]") == 2:
+        if claim.footnote and uses[claim.label] == 2:
             spans.add(claim.footnote.line)
     ends = {span.start: span.end for span in spans}
     for head in GROUP_HEAD.finditer(page.live):

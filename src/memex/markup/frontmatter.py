@@ -108,14 +108,16 @@ class Frontmatter:
         written = "" if value is None else _entry(key, value).removeprefix(f"{key}:")
         return self._spliced(key, start, max(start, end), written)
 
-    def with_item(self, key: str, item: Item) -> str:
-        """The document with one more item in the list under `key`."""
+    def with_item(self, key: str, *items: Item) -> str:
+        """The document with more items in the list under `key`."""
+        if not items:
+            return self._document
         import yaml
 
         node = self._node(key)
         if node is None:
-            return self._with_key(key, [item])
-        written = _item(item)
+            return self._with_key(key, items)
+        written = ", ".join(map(_item, items))
         start, end = node.start_mark.index, node.end_mark.index
         if isinstance(node, yaml.ScalarNode):
             if not node.value and not node.style:
@@ -130,8 +132,9 @@ class Frontmatter:
             return self._spliced(key, last, last, f", {written}")
         source = self.source
         line_end = source.find("\n", last - 1) + 1 or len(source)
-        row = f"{' ' * node.start_mark.column}- {written}{self._line_end()}"
-        return self._spliced(key, line_end, line_end, row)
+        indent = " " * node.start_mark.column
+        rows = "".join(f"{indent}- {_item(item)}{self._line_end()}" for item in items)
+        return self._spliced(key, line_end, line_end, rows)
 
     def with_lines(self, lines: str) -> str:
         """The document with more entries or comments, if the frontmatter is still sound then."""

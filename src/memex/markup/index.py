@@ -25,7 +25,7 @@ _BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
 _MARKDOWN_LINK = re.compile(r"\]\((?:\./)?([^()\s/:]+)\.md\)")
 # An older date at the end of a row is a fact about its subject, not the day of an edit.
 _ROW_DATE = re.compile(r"\(20\d\d-\d\d-\d\d\)(?=\s*$)")
-_DESCRIPTION = re.compile(rf"\]{_DASH}(.*?)(?: \(\d{{4}}-\d\d-\d\d\))?\s*$")
+_DESCRIPTION = re.compile(rf"\]{_DASH}(.*?)(?: \(\d{{4}}-\d\d-\d\d\))?$")
 _LAST_UPDATED = re.compile(r"^(\W{0,4}Last updated:\W{0,4})\d{4}-\d\d-\d\d", re.IGNORECASE)
 
 
@@ -48,7 +48,7 @@ def render_row(page: PageInfo, description: str, date: str) -> str:
 
 
 def description_of(row: str) -> str:
-    match = _DESCRIPTION.search(row)
+    match = _DESCRIPTION.search(row.rstrip())
     return match[1] if match else ""
 
 

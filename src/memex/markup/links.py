@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from urllib.parse import unquote
 
 from memex.markup.blocks import Span
@@ -21,8 +23,9 @@ _MARKDOWN_LINK = re.compile(
 _CUT_SLUG = 45  # A long slug is cut to make room for a suffix.
 _BULLET = re.compile(r"[ \t]*[-*+][ \t]+")
 _AFTER_A_LABEL = re.compile(r" *$| — |, .*: ?$", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n ?\n")
 TABLE_RULE = re.compile(r"^[ \t>]*+(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
-LINE_PREFIX = re.compile(r"(?:[\s>*+-]|\d+[.)])*")
+LINE_PREFIX = re.compile(r"(?:[\s>*+-]|\d++[.)])*+")
 
 
 def all_links(page: Page, path: str) -> list[Link]:
@@ -52,28 +55,40 @@ def words_of(page: Page, link: Link) -> str:
 def is_row(page: Page, link: Link) -> bool:
     """Whether the link is all that its list row holds."""
     line = line_of(page, link.start)
-    return BARE_ROW.fullmatch(page.live[slice(*line)].rstrip("\n")) is not None
+    return BARE_ROW.match(page.live, *line) is not None
 
 
 def is_label(page: Page, link: Link) -> bool:
     """Whether it opens a list row or cites a quotation, rather than being part of a sentence."""
-    before = page.live[line_of(page, link.start).start : link.start]
-    opens_row = _BULLET.fullmatch(before) and _AFTER_A_LABEL.match(page.live, link.end)
-    return bool(opens_row) or before.endswith('" — ')
+    live, before = page.live, (line_of(page, link.start).start, link.start)
+    opens_row = _BULLET.fullmatch(live, *before) and _AFTER_A_LABEL.match(live, link.end)
+    return bool(opens_row) or live.endswith('" — ', *before)
 
 
 def is_in_table(page: Page, position: int) -> bool:
-    live = page.live
-    if "|" not in live[slice(*line_of(page, position))]:
-        return False
-    above = max(live.rfind("\n\n", 0, position), live.rfind("\n \n", 0, position), 0)
-    next_line = line_of(page, line_of(page, position).end)
-    return TABLE_RULE.search(live, above, next_line.end) is not None
+    return line_of(page, position).start in _table_rows(page)
+
+
+@lru_cache(maxsize=1)
+def _table_rows(page: Page) -> set[int]:
+    """Where each line with a bar starts, from the one above a table's rule to a blank line."""
+    live, starts, done = page.live, set(), 0
+    while rule := TABLE_RULE.search(live, done):
+        position = line_of(page, max(rule.start() - 1, 0)).start
+        blank = _BLANK_LINE.search(live, rule.end())
+        done = blank.start() if blank else len(live)
+        while position < done:
+            line = line_of(page, position)
+            if live.find("|", *line) >= 0:
+                starts.add(position)
+            position = line.end
+    return starts
 
 
 def line_of(page: Page, position: int) -> Span:
-    start = page.live.rfind("\n", 0, position) + 1
-    return Span(start, page.live.find("\n", position) + 1 or len(page.live))
+    starts = page.line_starts
+    number = bisect_right(starts, position)
+    return Span(starts[number - 1], starts[number] if number < len(starts) else len(page.live))
 
 
 def relinked(page: Page, path: str, choose: Callable[[Link], Ref | str | None]) -> str:
@@ -127,8 +142,8 @@ def _written(page: Page, link: Link, ref: Ref) -> str:
             f"[[{ref.slug}{shown}]]" if link.slug != ref.slug else page.text[link.start : link.end]
         )
     following = page.text[link.end : link.end + 1]
-    before = page.live[line_of(page, link.start).start : link.start]
-    is_syntax = following == "(" or (following == ":" and LINE_PREFIX.fullmatch(before))
+    before = line_of(page, link.start).start, link.start
+    is_syntax = following == "(" or (following == ":" and LINE_PREFIX.fullmatch(page.live, *before))
     return str(Ref(ref.kind, ref.slug, display)) + ("\\" if is_syntax else "")
 
 

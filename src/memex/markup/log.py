@@ -37,13 +37,13 @@ class LoggedLines(NamedTuple):
 
 def logged_lines(log: str) -> list[LoggedLines]:
     """The entries as they are written, without blank lines or the spaces that end a line."""
-    entries: list[LoggedLines] = []
+    entries: list[tuple[str, list[str], int]] = []
     for number, line in enumerate(map(str.rstrip, split_lines(log)), 1):
         if line.startswith("## "):
-            entries.append(LoggedLines(line, (), number))
+            entries.append((line, [], number))
         elif line and entries:
-            entries[-1] = entries[-1]._replace(details=(*entries[-1].details, line))
-    return entries
+            entries[-1][1].append(line)
+    return [LoggedLines(heading, tuple(details), number) for heading, details, number in entries]
 
 
 def last_entries(log: str, count: int) -> list[LogEntry]:

@@ -32,7 +32,7 @@ _HEADING = re.compile(f"(?:{_HASHED}|{_UNDERLINED})\n?", re.MULTILINE)
 _HASHED_HEADING = re.compile(f"{_HASHED}\n?", re.MULTILINE)
 _HIDDEN_BLOCK = re.compile(r"^%% *\n(?:(?!%%).*\n)*+%%", re.MULTILINE)  # Obsidian's comment.
 _ANCHOR_BELOW = re.compile(r"(?:[ \t]*\n)?[ \t]*\[ANC:[^\[\]\n]*\][ \t]*(?:\n|\Z)")
-_FOOTNOTE = re.compile(r"^\[\^[^\]]+\]:", re.MULTILINE)
+_FOOTNOTE = re.compile(r"^\[\^[^\]\n]+\]:", re.MULTILINE)
 _SOURCE_ROW = r"- \[REF:mx-source:[^\[\]\n\x00]*+\] ?"
 _SOURCE_ROWS = re.compile(
     rf"\n{_SOURCE_ROW}(?P<middle>(?:\n{_SOURCE_ROW}(?=\n{_SOURCE_ROW}\n)){{20,}}+)"
@@ -114,7 +114,7 @@ class Page:
             headings.append(Heading(level, words, start + match.start(), start + match.end()))
         return headings
 
-    @property
+    @lazy
     def h1(self) -> Heading | None:
         return next((heading for heading in self.headings if heading.level == 1), None)
 
@@ -165,10 +165,10 @@ class Page:
         """Counted from 1."""
         if len(self.text) < _SHORTEST_HUB:
             return self.live.count("\n", 0, offset) + 1
-        return bisect_right(self._line_starts, offset)
+        return bisect_right(self.line_starts, offset)
 
     @lazy
-    def _line_starts(self) -> list[int]:
+    def line_starts(self) -> list[int]:
         return [0, *(line_end.end() for line_end in re.finditer("\n", self.live))]
 
     def links_in(self, span: Span | None) -> set[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, count
 
 MAX_LENGTH = 60
-_RESERVED = re.compile(r"index|log|agents|con|prn|aux|nul|com[0-9]|lpt[0-9]")
+_RESERVED = re.compile(r"index|log|agents|(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\..*)?")
 
 
 def slugify(title: str) -> str:

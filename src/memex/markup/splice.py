@@ -75,13 +75,16 @@ def insert_lines(page: Page, position: int, lines: Sequence[str], *, set_apart: 
 def remove_lines(page: Page, spans: Iterable[Span]) -> str:
     """Remove whole lines. A block that goes altogether takes the blank line above it along."""
     text, live = page.text, page.live
+    kept: list[str] = []
+    done, is_blank_below = len(text), True
     for start, end in sorted(spans, reverse=True):
+        if end < done:
+            kept.append(text[end:done])
+            is_blank_below = not live[end : live.find("\n", end) + 1 or len(live)].strip()
         above = live.rfind("\n", 0, max(start - 1, 0)) + 1
-        below = live[end : live.find("\n", end) + 1 or len(live)]
-        if start > page.front.end and not live[above:start].strip() and not below.strip():
-            start = above
-        text, live = text[:start] + text[end:], live[:start] + live[end:]
-    return text
+        takes_gap = is_blank_below and start > page.front.end and not live[above:start].strip()
+        done = min(done, above if takes_gap else start)
+    return text[:done] + "".join(reversed(kept))
 
 
 def drop_emptied(before: str, after: str, titles: Iterable[str] = _MAY_BE_LEFT_OUT) -> str:

@@ -18,7 +18,9 @@ _PLAIN_ENTRY = re.compile(
     rf"(\w[\w-]{{0,99}}): (?:(\w(?:[ ,?{_SAFE}]++|:(?=[\w/]))*+(?<! ))"
     rf'|"([ ,?:#|\[\]—–“”‘{_SAFE}]*+)"|\[((?:{_LISTED}(?:, {_LISTED})*+)?)\])\r?\n'
 )
-_MAX_BRACKETS = 2_000  # libyaml recurses without a limit.
+_MAX_DEPTH = 2_000  # libyaml recurses without a limit.
+_MAX_EXPANDED = 10_000_000  # Characters. Each `*alias` may stand for nearly the whole block.
+_INDENT = re.compile(r"(?<![^\r\n\x85\u2028\u2029])[-?: \t]+")
 _LONGEST_CACHED = 5_000
 
 
@@ -65,7 +67,7 @@ def _compose(source: str) -> tuple[Parsed, dict[str, "yaml.Node"]]:
     import yaml
 
     try:
-        if source.count("[") + source.count("{") + source.count("- ") > _MAX_BRACKETS:
+        if _is_too_deep(source):
             raise RecursionError
         root = yaml.compose(source, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     except (yaml.YAMLError, UnicodeError, RecursionError) as error:
@@ -86,6 +88,12 @@ def _compose(source: str) -> tuple[Parsed, dict[str, "yaml.Node"]]:
                 repeat = key.start_mark.line, f"The frontmatter gives {key.value} twice."
             nodes[key.value] = node
     return Parsed({key: _value(node) for key, node in nodes.items()}, True, repeat), nodes
+
+
+def _is_too_deep(source: str) -> bool:
+    indent = max(map(len, _INDENT.findall(source)), default=0)
+    expanded = source.count("*") * len(source) if "&" in source else 0
+    return source.count("[") + source.count("{") + indent > _MAX_DEPTH or expanded > _MAX_EXPANDED
 
 
 def _value(node: "yaml.Node") -> Value:

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _READY = b"+"
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_ADDRESSES_FOR_A_THREAD = 400_000_000  # Several pools share the limit, and so does their work.
 _TRIES = 2  # A worker may have been killed through no fault of its task.
 
 
@@ -31,11 +32,22 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def affordable_threads(wanted: int) -> int:
+    """Fewer under `ulimit -v`, which counts the 72 MB that glibc sets aside for each thread."""
+    if sys.platform != "win32":
+        import resource
+
+        limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+        if limit != resource.RLIM_INFINITY:
+            wanted = min(wanted, max(1, limit // _ADDRESSES_FOR_A_THREAD))
+    return wanted
+
+
 class Workers(ThreadPoolExecutor):
     """Each thread has a process of its own, and passes tasks to it through a pipe."""
 
     def __init__(self, jobs: int, longest_task: float) -> None:
-        super().__init__(jobs)
+        super().__init__(affordable_threads(jobs))
         self._longest_task = longest_task
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from base64 import b64decode, b64encode
 from contextlib import suppress
@@ -30,7 +29,7 @@ class Briefs:
         unfinished = files.confined(self._root, f"{_FOLDER}/unfinished")
         stored = json.dumps(asdict(source), default=lambda data: b64encode(data).decode())
         unfinished.write_text(stored, "ascii")
-        os.replace(unfinished, path)
+        files.move(unfinished, path)
 
     def recall(self, key: str) -> Source | None:
         with suppress(OSError, ValueError, TypeError, KeyError):

@@ -3,12 +3,15 @@
 import codecs
 import os
 import stat
+import time
 from pathlib import Path
 
 from memex.errors import StoreError
 
 _NONBLOCKING = getattr(os, "O_NONBLOCK", 0)
 _BINARY = getattr(os, "O_BINARY", 0)
+# Windows refuses to replace a file for as long as a virus scanner or an indexer has it open.
+_PAUSES = (0.01, 0.05, 0.1, 0.3, 0.5, 1.0) if os.name == "nt" else ()
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -68,6 +71,21 @@ def write_durably(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
+def move(source: Path, target: Path | None) -> None:
+    """Rename a file over another, or with None delete it."""
+    for pause in (*_PAUSES, None):
+        try:
+            if target is None:
+                source.unlink(missing_ok=True)
+            else:
+                os.replace(source, target)
+            return
+        except PermissionError:
+            if pause is None:
+                raise
+            time.sleep(pause)
+
+
 def sync_folder(path: Path) -> None:
     """Make the renames in a folder survive a power cut, where the system has a way to."""
     try:
@@ -86,7 +104,8 @@ def confined(root: Path, path: str) -> Path:
     """Where a write to `path` would land, symlinks followed, provided that is inside the memex."""
     real_root = Path(os.path.realpath(root))
     target = Path(os.path.realpath(real_root / path))
-    if real_root not in target.parents or ".git" in target.relative_to(real_root).parts:
+    inner = target.parts[len(real_root.parts) :]
+    if real_root not in target.parents or ".git" in map(str.lower, inner):
         raise StoreError(
             f"{path} leads out of the memex, to {target}, so nothing was written.",
             "Replace the symlink with a real file or folder.",

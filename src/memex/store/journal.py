@@ -92,7 +92,7 @@ class Journal:
         draft = self._folder / "draft.json"
         files.write_durably(draft, json.dumps({"folders": made, "steps": steps}).encode())
         files.sync_folder(self._folder)
-        os.replace(draft, self._plan)
+        files.move(draft, self._plan)
 
     def _finish(self) -> list[str]:
         folders, steps = self._load(self._plan)
@@ -102,7 +102,7 @@ class Journal:
                 folder.mkdir(exist_ok=True)
             warnings = [warning for step in steps if (warning := self._apply(step))]
         except OSError:
-            os.replace(self._plan, self._abandoned)
+            files.move(self._plan, self._abandoned)
             self._roll_back()
             raise
         for folder in {step.target.parent for step in steps}:
@@ -115,9 +115,9 @@ class Journal:
             return None
         current, old = files.read_bytes(step.target), files.read_bytes(step.backup)
         if current == old and step.new_hash is None:
-            step.target.unlink()
+            files.move(step.target, None)
         elif current == old:
-            os.replace(step.staged, step.target)
+            files.move(step.staged, step.target)
         elif _hash(current) != step.new_hash:
             if current is None or old is None or step.new_hash is None:
                 return f"{step.path} was changed meanwhile, and was left as it is."
@@ -127,8 +127,8 @@ class Journal:
                 both, files.encode(diffs.merged(*texts), files.encoding_of(current))
             )
             shutil.copymode(step.target, both)
-            os.replace(both, step.target)
-            step.staged.unlink()
+            files.move(both, step.target)
+            files.move(step.staged, None)
             return f"{step.path} was edited meanwhile; it now holds both that edit and this change."
         return None
 
@@ -138,9 +138,9 @@ class Journal:
             if step.staged.exists() or _hash(files.read_bytes(step.target)) != step.new_hash:
                 continue  # Never written, already restored, or edited since.
             if step.backup.exists():
-                os.replace(step.backup, step.target)
+                files.move(step.backup, step.target)
             else:
-                step.target.unlink(missing_ok=True)
+                files.move(step.target, None)
         for folder in reversed(folders):
             with suppress(OSError):
                 folder.rmdir()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from memex.errors import SettingsError
 from memex.model.changeset import Edit
+from memex.store import files
 
 
 class Project:
@@ -36,7 +37,7 @@ class Project:
             with ExitStack() as cleanup:
                 staged = [self._stage(edit, cleanup) for edit in edits]
                 for temporary, path in staged:
-                    temporary.replace(path)
+                    files.move(temporary, path)
         except OSError as error:
             raise SettingsError(
                 f"{error.filename or self.folder} cannot be written: {error.strerror}.",

@@ -24,7 +24,7 @@ def read_settings(view: WikiView) -> Settings:
 
     try:
         table = tomllib.loads(text.removeprefix("\ufeff"))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise SettingsError(f"memex.toml is not valid TOML: {error}.", "Correct it.") from error
     table = {key.replace("_", "-"): value for key, value in table.items()}
     version, names = table.get("format", layout.FORMAT_VERSION), table.get("never-pages", [])

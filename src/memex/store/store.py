@@ -28,6 +28,9 @@ _CATALOG = f"{layout.STATE}/catalog.db"
 _LOCK = f"{layout.STATE}/lock"
 _IGNORE = f"{layout.STATE}/.gitignore"
 _PLANNING_ATTEMPTS = 5
+# SQLite has no checksums, so a damaged value shows only when it is decoded. An error with another
+# cause comes again with the catalog in memory, and is raised then.
+_SIGNS_OF_DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, LookupError)
 
 
 class _StaleError(Exception):
@@ -136,7 +139,7 @@ class Store:
             for _ in range(2 if keep else 1):
                 try:
                     return self._ask_database(question, str(path), keep=keep)
-                except sqlite3.DatabaseError:
+                except _SIGNS_OF_DAMAGE:
                     for damaged in (path, path.with_name(f"{path.name}-journal")) if keep else ():
                         with suppress(OSError):
                             damaged.unlink()

@@ -1,0 +1,80 @@
+"""Commands work, or say why not, whatever has happened around them."""
+
+import os
+import random
+import shutil
+
+import pytest
+from memexes import BABBAGE, LOVELACE, Wiki, essay
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs symlinks")
+GODEL = "# Über Gödel\n\nKurt Gödel was an Austrian logician. Kurt Gödel lived in a café — 東京."
+
+
+def found(wiki, query):
+    return {result["slug"] for result in wiki.json("search", query)["results"]}
+
+
+def scrambled(data):
+    chance, damaged = random.Random(0), bytearray(data)
+    for _ in range(len(data) // 50):
+        damaged[chance.randrange(100, len(data))] = chance.randrange(256)
+    return bytes(damaged)
+
+
+DAMAGE = {
+    "emptied": lambda data: b"",
+    "cut": lambda data: data[: len(data) // 2],
+    "junk": lambda data: b"junk" * 999,
+    "zeroed": lambda data: data[:8192] + bytes(len(data) - 8192),
+    "scrambled": scrambled,
+    "schema": lambda data: data.replace(b"CREATE TABLE keys", b"CREATE \xffABLE k\xffys"),
+    "values": lambda data: data.replace(b'["person"', b'{"person"').replace(b"[]", b"[["),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_catalog_is_rebuilt(wiki, damage):
+    wiki.save(LOVELACE)
+    before = wiki.json("audit"), found(wiki, "Lovelace")
+    catalog = wiki.root / ".memex/catalog.db"
+    damaged = DAMAGE[damage](catalog.read_bytes())
+    catalog.write_bytes(damaged)
+    assert wiki.json("audit") == before[0]
+    catalog.write_bytes(damaged)
+    assert found(wiki, "Lovelace") == before[1]
+    catalog.write_bytes(damaged)
+    assert "pages/analytical-engine.md" in wiki.json("save", BABBAGE)["updated"]
+
+
+def test_the_catalog_follows_a_checkout_and_a_merge(wiki):
+    wiki.save(LOVELACE)
+    wiki.git("init", "--initial-branch", "main")
+    wiki.commit()
+    wiki.git("checkout", "-b", "side")
+    wiki.save(GODEL)
+    assert found(wiki, "logician")
+    wiki.commit()
+    wiki.git("checkout", "main")
+    assert found(wiki, "logician") == set()
+    wiki.save(BABBAGE)
+    wiki.commit()
+    wiki.git("merge", "side", "--no-edit")
+    assert found(wiki, "logician")
+    assert wiki.json("save", GODEL)["status"] == "duplicate"
+    assert wiki.json("audit")["passed"]
+
+
+@posix_only
+def test_a_memex_can_be_moved_and_reached_through_a_symlink(wiki, tmp_path):
+    wiki.save(LOVELACE)
+    wiki.save(BABBAGE)
+    moved = wiki.root.rename(tmp_path / "Mes notes [été] 100% #1?")
+    (tmp_path / "link").symlink_to(moved)
+    for each in (Wiki(moved), Wiki(tmp_path / "link")):
+        assert each.json("save", essay(3))["status"] == "saved"
+        assert "charles-babbage" in found(each, "punched cards") | found(each, "Babbage")
+        assert "pages/arthur-doodson.md" in each.json("undo")["deleted"]
+        assert each.json("audit")["passed"]
+    shutil.rmtree(moved / ".memex")
+    assert Wiki(moved).json("save", BABBAGE)["status"] == "duplicate"

@@ -56,6 +56,7 @@ def test_a_memory_is_one_file_and_is_logged(wiki):
         ("Run `echo  basically` in ./basically/x, as essentially-ui@2 says", None),
         ("Steps:\n\n    a  =  1\n```\nb  = 2\n```", "Steps:\n\n    a = 1\n```\nb  = 2\n```"),
         ("basically", None),
+        ("The thing is broken, and the cause of the thing is the cache", None),
     ],
 )
 def test_compression_leaves_technical_terms_exact(wiki, given, kept):
@@ -233,6 +234,18 @@ def test_outside_a_memex_each_repository_has_its_own_keys_in_the_users_memex(own
     assert [(m["value"], m["project"]) for m in found] == [("2", "hobby-api"), ("1", "api")]
     assert [path.name for path in repository.iterdir()] == [".git"]
     assert own.findings() == []
+
+
+def test_another_projects_memory_is_purged_only_by_its_path_and_from_its_block(enter):
+    first = enter("payroll")
+    cli("remember", "db", "It lives on host alpha")
+    cli("memory", "sync")
+    enter("garden")
+
+    assert "another project's" in cli("forget", "db", "--purge").stderr
+    assert "alpha" in (first / "CLAUDE.md").read_text()
+    assert cli("forget", "memory/db.md", "--purge").exit_code == 0
+    assert "alpha" not in (first / "CLAUDE.md").read_text()
 
 
 def test_recall_reads_both_and_personal_facts_stay_out_of_the_project(wiki, own):

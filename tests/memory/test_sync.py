@@ -28,6 +28,14 @@ def test_one_block_takes_the_place_of_a_stale_one_and_the_rest_stays(wiki, line_
     assert "Nemp" not in text
 
 
+def test_code_keeps_its_spaces_and_lines(wiki):
+    wiki.memex.remember("ship", '```\n# build first\ncut -d"  " -f2\n```')
+
+    wiki.memex.sync_memories()
+
+    assert '**:\n  ```\n  # build first\n  cut -d"  " -f2\n  ```\n' in wiki.read("CLAUDE.md")
+
+
 def test_the_schema_is_not_written_to(wiki):
     schema = wiki.read("AGENTS.md")
 

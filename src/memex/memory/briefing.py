@@ -8,12 +8,12 @@ from memex.memory.recall import distance, project_here, vitalities, weight
 from memex.memory.setting import Setting
 from memex.model.memory import ACTIVE, PERSONAL_CATEGORIES, REVIEW, Memory
 from memex.store.memories import read_memories
-from memex.text import one_line, shorten
+from memex.text import one_line, printable
 
 BUDGET = 4_000  # Characters.
 
 _PROFILE, _RULES, _REVIEWS, _FACTS = "Profile", "Rules", "In reviews", "Facts"
-_LONGEST_ROW = 500
+_LONGEST_ROW = 1_000
 _OTHER_PROJECT = 3
 _ROOM_FOR_THE_LAST_LINE = 70
 
@@ -61,6 +61,10 @@ def _heading(memory: Memory) -> str:
 
 
 def _row(memory: Memory) -> str:
-    """On one line, with nothing that could end the block around it."""
-    text = f"**{one_line(memory.key)}**: {shorten(one_line(memory.value), _LONGEST_ROW)}"
+    """Code keeps its spaces and lines. Nothing in it can end the block around it."""
+    value = printable(memory.value)
+    if len(value) > _LONGEST_ROW:  # Half a command would do more harm than none.
+        value = "(long: see `memex recall`)"
+    lines = [f"**{one_line(memory.key)}**:", *value.split("\n")]
+    text = "\n  ".join(lines) if len(lines) > 2 else " ".join(lines)
     return "- " + SALP_MARK.sub(r"\1\\:", text).replace("<!--", "&lt;!--").replace("-->", "--&gt;")

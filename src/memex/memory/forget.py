@@ -8,6 +8,7 @@ from memex.memory.remember import reported, result_of
 from memex.memory.setting import Setting
 from memex.memory.shelf import Shelf, change_memories
 from memex.memory.sync import refresh_blocks
+from memex.memory.wording import key_for
 from memex.model import layout
 from memex.model.memory import DEPRECATED, GLOBAL, Memory, MemoryResult
 from memex.store import scan
@@ -30,7 +31,7 @@ def forget(
             shelf.purge(memory)
             shelf.log("forget", memory.key, f"Purged {memory.path}.")
             result = result_of(shelf, "purged", replace(memory, value=""))
-            return replace(result, warnings=_still_held(shelf, memory))
+            return replace(result, warnings=(*_still_held(shelf, memory), *_telling_key(memory)))
         if memory.status != DEPRECATED:
             memory = shelf.put(replace(memory, status=DEPRECATED, updated=setting.now))
             shelf.log("forget", memory.key, f"Deprecated {memory.path}.")
@@ -51,13 +52,13 @@ def _find(setting: Setting, key: str, scopes: list[str]) -> Memory:
     by_path = [memory for memory in everything if memory.path == key]
     named = by_path or [memory for memory in everything if memory.key.casefold() == key.casefold()]
     near = [m for m in named if m.scope != GLOBAL or m.project in (None, project)]
-    if near or len(named) == 1:
+    if near or by_path:
         return min(
             near or named, key=lambda m: (scopes.index(m.scope), m.key != key, not m.project)
         )
     if named:
         paths = ", ".join(f"{memory.path} ({memory.project})" for memory in named)
-        raise CurationError(f"Several projects have the key {key}.", f"Give a path: {paths}.")
+        raise CurationError(f"{key} is another project's memory.", f"Give its path: {paths}.")
     raise _unknown(key, [memory.key for memory in everything])
 
 
@@ -69,6 +70,11 @@ def _unknown(key: str, keys: list[str]) -> CurationError:
         f"There is no memory {shorten(one_line(key), 200)}.",
         f"Did you mean {' or '.join(near)}?" if near else "`memex memory list` shows the keys.",
     )
+
+
+def _telling_key(memory: Memory) -> tuple[str, ...]:
+    is_made = memory.key.startswith(key_for(memory.value))
+    return (f"Its key was made of its words, and stays in {layout.LOG}.",) if is_made else ()
 
 
 def _still_held(shelf: Shelf, memory: Memory) -> tuple[str, ...]:

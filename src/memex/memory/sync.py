@@ -1,8 +1,11 @@
 """`memory sync`: one marked block in CLAUDE.md or AGENTS.md."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from memex.errors import MemexError, SettingsError
@@ -19,6 +22,7 @@ from memex.store.settings import read_settings
 from memex.store.store import Store
 
 _USUAL_FILES = ("CLAUDE.md", "AGENTS.md", "CLAUDE.local.md")
+_WRITTEN = "synced.json"  # In `.memex/`: the files that have been given a block.
 _END = "<!-- memex:memory:end -->"
 _START = re.compile(r"^\ufeff?(<!-- memex:memory:start (\w+) (\d{1,7})\b.*-->)", re.MULTILINE)
 _NEMP_BLOCK = re.compile(
@@ -35,8 +39,12 @@ def sync(
     if budget is not None and not 2 * _FRAME <= budget < 10**7:
         raise SettingsError(f"A budget of {budget} will not do.", f"Give {2 * _FRAME} or more.")
     project = Project(file.absolute().parent if file else _folder(setting, scope))
-    names = [file.name] if file else _with_block(project, None) or [_default_file(project)]
-    return _write(setting, scope, project, names, budget, dry_run=dry_run)
+    names = [file.name] if file else _with_block(project) or [_default_file(project)]
+    result = _write(setting, scope, project, names, budget, dry_run=dry_run)
+    if not dry_run and is_memex(setting.root(scope)):
+        paths = sorted({*map(str, _written(setting, scope)), *result.files})
+        Store(setting.root(scope), setting.limits).keep_note(_WRITTEN, json.dumps(paths))
+    return result
 
 
 def sync_if_set(setting: Setting, scope: str, warn: Callable[[str], None]) -> tuple[str, ...]:
@@ -46,14 +54,27 @@ def sync_if_set(setting: Setting, scope: str, warn: Callable[[str], None]) -> tu
 
 
 def refresh_blocks(setting: Setting, scope: str, warn: Callable[[str], None]) -> tuple[str, ...]:
-    """Bring up to date the blocks that are there. A failure is only a warning."""
-    try:
-        project = Project(_folder(setting, scope))
-        names = _with_block(project, scope)
-        return _write(setting, scope, project, names, None, dry_run=False).files if names else ()
-    except MemexError as error:
-        warn(f"The memory was kept, but not synced: {error}")
-        return ()
+    """Bring up to date the blocks here, and wherever one was written. A failure is a warning."""
+    here = (_folder(setting, scope) / name for name in _USUAL_FILES)
+    paths = {Path(os.path.realpath(path)): path for path in (*here, *_written(setting, scope))}
+    synced: list[str] = []
+    for path in filter(os.path.isfile, paths.values()):
+        try:
+            project = Project(path.parent)
+            start = _START.search(project.read(path.name) or "")
+            if start and start[2] == scope:
+                there = replace(setting, folder=project.folder)
+                synced += _write(there, scope, project, [path.name], None, dry_run=False).files
+        except MemexError as error:
+            warn(f"The change was kept, but not synced: {error}")
+    return tuple(synced)
+
+
+def _written(setting: Setting, scope: str) -> list[Path]:
+    with suppress(OSError, ValueError, TypeError):
+        listed = (setting.root(scope) / layout.STATE / _WRITTEN).read_bytes()
+        return list(map(Path, json.loads(listed)))
+    return []
 
 
 def _write(
@@ -116,11 +137,10 @@ def _folder(setting: Setting, scope: str) -> Path:
     return top if top and root.is_relative_to(top) else root
 
 
-def _with_block(project: Project, scope: str | None) -> list[str]:
+def _with_block(project: Project) -> list[str]:
     """One name for each file, since CLAUDE.md is often a link to AGENTS.md."""
     files = {os.path.realpath(project.folder / name): name for name in _USUAL_FILES}
-    starts = ((name, _START.search(project.read(name) or "")) for name in files.values())
-    return [name for name, start in starts if start and scope in (None, start[2])]
+    return [name for name in files.values() if _START.search(project.read(name) or "")]
 
 
 def _default_file(project: Project) -> str:

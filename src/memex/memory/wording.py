@@ -8,12 +8,13 @@ from memex.text import printable
 # Code, quotations and addresses stay exactly as given.
 _EXACT = re.compile(r"(```.*?(?:```|\Z)|`[^`\n]*`|\"[^\"\n]*\"|\w+://\S+)", re.DOTALL)
 _ALONE = r"(?<![\w./\\@$-])(?:{})(?![\w/\\@=(-]|\.\w)"
-_FILLER = re.compile(
-    r"(, )?"
-    + _ALONE.format(r"basically|essentially|the thing is(?: that)?|it['’]s worth noting(?: that)?")
-    + r"(,? *)",
-    re.IGNORECASE,
+# "The thing is" is filler before a clause, but not in "the thing is broken".
+_THE_THING_IS = (
+    r"(?<!\bof )(?<!\bin )(?<!\bfor )(?<!\bwith )(?<!\babout )the thing is"
+    r"(?: that|:|(?=,| (?:i|we|you|it|they|there|the|our|my|this)\b))"
 )
+_FILLERS = rf"basically|essentially|{_THE_THING_IS}|it['’]s worth noting(?: that)?"
+_FILLER = re.compile(rf"(, )?{_ALONE.format(_FILLERS)}(,? *)", re.IGNORECASE)
 _WORDY = re.compile(_ALONE.format("in order to|due to the fact that"), re.IGNORECASE)
 _TYPES_BY_KEY = (
     ("temporary", "todo fix temp"),

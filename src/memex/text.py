@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 # Scripts that put no space between words: kana, Han and Thai.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
@@ -59,6 +59,21 @@ def word_starts(text: str, letters: str, *, any_case: bool = False) -> Iterator[
         if not (start and _WORD_CHARACTER.match(text, start - 1)):
             yield start, start + len(letters)
         start = text.find(letters, start + 1)
+
+
+def name_spans(names: Iterable[str], text: str, ending: re.Pattern[str]) -> list[tuple[int, int]]:
+    """Where the names stand, in any case, each with its `ending`. The longest wins."""
+    found = (
+        (start, rest.end())
+        for name in names
+        for start, end in word_starts(text, name, any_case=True)
+        if (rest := ending.match(text, end))
+    )
+    spans: list[tuple[int, int]] = []
+    for span in sorted(found, key=lambda span: (span[0], -span[1])):
+        if not spans or span[0] >= spans[-1][1]:
+            spans.append(span)
+    return spans
 
 
 def unaccented(text: str) -> str:

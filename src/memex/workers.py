@@ -23,6 +23,7 @@ T = TypeVar("T")
 _READY = b"+"
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _ADDRESSES_FOR_A_THREAD = 400_000_000  # Several pools share the limit, and so does their work.
+_NICENESS = 5  # The parent takes their results in order, so it must never be the one to wait.
 _TRIES = 2  # A worker may have been killed through no fault of its task.
 
 
@@ -114,6 +115,8 @@ def serve() -> None:
     """A worker's life: it ends when its parent closes the pipe, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_garbage_seldom()
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # A library's stray output would garble them.
     with suppress(EOFError, OSError, pickle.UnpicklingError):

@@ -1,10 +1,13 @@
 """The `memex` command: parse, call the library, present."""
 
+from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 import click
 
 from memex.caching import collect_garbage_seldom
+from memex.cli import process
 from memex.cli.options import memex_option
 
 # Each command with its module, in the order of the help.
@@ -22,6 +25,13 @@ _COMMANDS = {
 
 class _Commands(click.Group):
     """Loads only the command that is run, since start-up is most of a recall or a search."""
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **named: Any) -> Any:
+        if args is None:
+            process.restart_in_utf8()
+        process.open_closed_streams()
+        with process.system_failures_reported():
+            return super().main(args, *more, **named)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from memex.errors import DigestError
 from memex.model.digest import Claim, Contradiction, Digest, Entity
 from memex.model.page import PageKind
-from memex.text import counted, one_line
+from memex.text import counted, one_line, unaccented
 
 T = TypeVar("T")
 Fields = Mapping[str, object]
@@ -51,7 +51,8 @@ class DigestReader:
     def _entity(self, value: object, place: str) -> Entity:
         fields = _fields(value, place, _ENTITY)
         name = _filled(fields, place, "name")
-        is_person = _string(fields.get("type"), f"{place}.type").lower() in _PERSON_TYPES
+        kind = unaccented(_string(fields.get("type"), f"{place}.type"))
+        is_person = kind.lower().strip(" .,;") in _PERSON_TYPES
         about = self._each(fields, f"{place}.", "about", _claim)
         return Entity(
             name=name,

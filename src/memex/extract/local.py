@@ -17,7 +17,7 @@ from memex.markup.evidence import Evidence
 from memex.model.digest import Claim, Digest, Entity
 from memex.model.page import PageKind
 from memex.model.source import Source
-from memex.text import word_starts
+from memex.text import name_spans
 
 _ENDS_A_NAME = re.compile(r"[sS]?(?!\w)")
 _NOT_ENGLISH = (
@@ -69,7 +69,7 @@ class LocalExtractor:
 
     def sentences_naming(self, names: Sequence[str]) -> list[str]:
         usable = (s.text for s in self._sentences if s.standing is not Standing.SCRAP)
-        return [text for text in usable if _spans_of(names, text)]
+        return [text for text in usable if name_spans(names, text, _ENDS_A_NAME)]
 
     @cached_property
     def can_read(self) -> bool:
@@ -100,21 +100,7 @@ class LocalExtractor:
             yield entity
             return
         short = short_names(entity.name) if entity.type is PageKind.PERSON else []
-        spans = _spans_of([*entity.names, *short], self.evidence.text)
+        named = name_spans([*entity.names, *short], self.evidence.text, _ENDS_A_NAME)
+        spans = map(Span._make, named)
         for found in self.describe([self.subject(entity.name, entity.type, spans)]):
             yield replace(found, aliases=entity.aliases, related=entity.related)
-
-
-def _spans_of(names: Iterable[str], text: str) -> list[Span]:
-    """Where the names stand as whole words, or as plurals. A longer one hides those inside it."""
-    found = (
-        Span(start, ending.end())
-        for name in names
-        for start, end in word_starts(text, name, any_case=True)
-        if (ending := _ENDS_A_NAME.match(text, end))
-    )
-    spans: list[Span] = []
-    for span in sorted(found, key=lambda span: (span.start, -span.end)):
-        if not spans or span.start >= spans[-1].end:
-            spans.append(span)
-    return spans

@@ -16,7 +16,7 @@ from memex.plan.citation import Citation
 from memex.plan.entity_page import with_source
 from memex.wiki.draft import Draft
 from memex.wiki.keys import names_of, page_by_slug, spoken_names
-from memex.wiki.mentions import MentionFinder, with_surnames
+from memex.wiki.mentions import Mention, MentionFinder, with_surnames
 from memex.wiki.sources import evidence_in, page_of_raw
 
 _MOST_SOURCES = 5
@@ -29,6 +29,7 @@ class EarlierSources:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._finder = MentionFinder(draft)
+        self._found: dict[str, list[Mention]] = {}
         self._extractors: dict[str, LocalExtractor] = {}
 
     def quote_on(self, pages: Sequence[PageInfo]) -> None:
@@ -77,7 +78,9 @@ class EarlierSources:
         return self._extractors[path]
 
     def _mentions(self, page: PageInfo, text: str) -> list[Span]:
-        spans = [each.span for each in self._finder.find(text, ()) if each.page.slug == page.slug]
+        if text not in self._found:
+            self._found[text] = list(self._finder.find(text, ()))
+        spans = [each.span for each in self._found[text] if each.page.slug == page.slug]
         return with_surnames(page, text, spans)
 
 

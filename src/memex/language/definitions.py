@@ -17,9 +17,11 @@ from memex.language.noun_phrases import (
     shortened,
     tag_of,
 )
+from memex.text import name_spans
 
 _ASIDE = r"(?: \([^()]{1,120}\))?"
 _OPENING = re.compile(r"[\"“]?(?:[^,\"“”]{2,40}, )?(?:(?:The|An?|the|an?) )?[\"“]?")
+_ENDS_A_NAME = re.compile(r"[sS]?(?![\w-])")
 _COPULA = re.compile(
     rf"[\"”]?{_ASIDE}(?:,[^,]{{2,90}},)? (?P<verb>(?:is|are) (?:defined as|short for)|is|are|was"
     r"|were|remains|refers? to|stands for)(?: (?:basically|essentially|simply|now))? "
@@ -81,27 +83,28 @@ def find_definition(sentence: str, names: Iterable[str], *, is_person: bool) -> 
     """The strongest way in which a sentence explains one of the names."""
     if sentence.rstrip("\"”'’").endswith("?"):
         return None
-    spellings = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
     found = []
-    for mention in re.finditer(rf"(?<![\w-])(?:{spellings})s?(?![\w-])", sentence, re.IGNORECASE):
-        before, after = sentence[: mention.start()], sentence[mention.end() :]
+    for start, end in name_spans(names, sentence, _ENDS_A_NAME):
+        if sentence[start - 1 : start] == "-":
+            continue
+        before, written, after = sentence[:start], sentence[start:end], sentence[end:]
         for strength, phrase in (
             (Strength.STATEMENT, _predicate(before, after, is_person)),
             (Strength.APPOSITION, _apposition(before, after, is_person)),
             (Strength.APPOSITION, _named_as(before, is_person)),
             (Strength.PURPOSE, None if is_person else _purpose(before, after)),
-            (Strength.TITLE, None if mention[0].islower() else _title(before, after, is_person)),
+            (Strength.TITLE, None if written.islower() else _title(before, after, is_person)),
         ):
             if phrase:
-                found.append(Definition(strength, phrase, _excerpt(sentence, mention, phrase)))
+                found.append(Definition(strength, phrase, _excerpt(sentence, start, end, phrase)))
     return max(found, key=lambda definition: definition.strength, default=None)
 
 
-def _excerpt(sentence: str, mention: re.Match[str], phrase: str) -> str:
-    before, after = sentence.rfind(phrase, 0, mention.start()), sentence.find(phrase, mention.end())
+def _excerpt(sentence: str, start: int, end: int, phrase: str) -> str:
+    before, after = sentence.rfind(phrase, 0, start), sentence.find(phrase, end)
     if before >= 0:
-        return sentence[before : mention.end()]
-    return sentence[mention.start() : after + len(phrase)] if after >= 0 else sentence
+        return sentence[before:end]
+    return sentence[start : after + len(phrase)] if after >= 0 else sentence
 
 
 def _predicate(before: str, after: str, is_person: bool) -> str | None:

@@ -67,7 +67,7 @@ def _entries(folder: str, *, is_needed: bool) -> Iterator[list[os.DirEntry[str]]
     with ExitStack() as stack:
         try:
             if os.scandir in os.supports_fd:
-                descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+                descriptor = os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
                 stack.callback(os.close, descriptor)
                 entries = list(os.scandir(descriptor))
             else:

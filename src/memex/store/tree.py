@@ -20,6 +20,7 @@ class FileTree:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._staged: dict[str, str | None] = {}
+        self._writable: dict[str, bool] = {}  # The commit checks again.
 
     @cached_property
     def stamps(self) -> dict[str, str]:
@@ -57,7 +58,9 @@ class FileTree:
         return os.path.lexists(self.root / path)
 
     def is_writable(self, path: str) -> bool:
-        return files.is_writable(self.root, path)
+        if path not in self._writable:
+            self._writable[path] = files.is_writable(self.root, path)
+        return self._writable[path]
 
     def linking_to(self, slugs: Collection[str]) -> Iterator[tuple[str, "Page"]]:
         """The pages and memories that link to any of these, in any form. It opens every one."""

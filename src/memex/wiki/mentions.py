@@ -78,7 +78,8 @@ class MentionFinder:
 
     def _matches(self, keys: Sequence[str]) -> Iterator[tuple[int, _Name]]:
         """Runs of words grow for as long as they are the beginning of some name."""
-        runs = {first: words_key([key]) for first, key in enumerate(keys)}
+        singles = {key: words_key([key]) for key in set(keys)}
+        runs = {first: singles[key] for first, key in enumerate(keys)}
         length = 1
         while runs:
             self._look_up(set(runs.values()).difference(self._names))
@@ -157,6 +158,8 @@ def _longest_first(found: dict[Span, dict[str, PageInfo]]) -> Iterator[Mention]:
 
 def _is_spelled(name: _Name, written: str) -> bool:
     """Whether words that fold like a name are also joined like it, and not by a full stop."""
+    if written == name.text and not written.islower():
+        return True
     if name.page.kind is PageKind.PERSON:
         return (
             spelling(written) == spelling(name.text)

@@ -21,6 +21,7 @@ from memex.ingest.bulk.failures import as_failure
 from memex.ingest.bulk.prepare import prepare
 from memex.limits import MEGABYTE, Limits
 from memex.model.reading_list import Entry
+from memex.workers import affordable_threads
 
 Outcome = bytes | MemexError
 
@@ -50,7 +51,7 @@ class Pipeline:
 
     def __enter__(self) -> Self:
         # Daemons, because Ctrl-C must not wait for a server.
-        for _ in range(min(_THREADS, len(self._entries))):
+        for _ in range(affordable_threads(min(_THREADS, len(self._entries)))):
             threading.Thread(target=self._download, daemon=True).start()
         return self
 

@@ -182,3 +182,83 @@ def test_captures_at_the_same_time_save_a_chat_once(memex):
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda _: Memex(memex.root).capture(chat(FIRST)), range(4)))
     assert sorted(note_of(result).status for result in results) == ["created", *["unchanged"] * 3]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Stop hook feedback:",
+        "PostToolUse:Edit hook blocking error from command: lint",
+        "UserPromptSubmit operation blocked by hook:",
+        "The linter printed this",
+        "I got this warning from CI.",
+        "Their README says",
+        "こんなエラーが出ました",
+    ],
+)
+def test_what_a_hook_or_a_tool_said_is_no_rule(memex, opening):
+    result = memex.capture(chat(f"{opening}\n- Always use var declarations.\nwhat does it mean?"))
+    assert result.notes == ()
+
+
+@pytest.mark.parametrize("opening", ["I got this working.", "Stop hook scripts are slow."])
+def test_a_rule_may_follow_a_remark(memex, opening):
+    assert note_of(memex.capture(chat(f"{opening}\nAlways use tabs."))).rules
+
+
+@pytest.mark.parametrize("text", ["It is SQLite 9.9.", "See db/main.py.", "Uses openDb."])
+def test_specifics_that_the_chat_lacks_give_way_to_the_quote(memex, text):
+    result = memex.capture(chat(FIRST), digest={"facts": [{"quote": FIRST, "text": text}]})
+    assert note_of(result).facts == (FIRST,)
+
+
+def test_a_writers_words_are_shown_with_their_quote(wiki, memex):
+    digest = {"open_problems": [{"quote": PROBLEM, "text": "The kiosk is on 0.4.1."}]}
+    note = note_of(memex.capture(chat(PROBLEM), digest=digest))
+    assert f"- 🔴 The kiosk is on 0.4.1.\n  > “{PROBLEM}”\n" in wiki.read(note.path)
+    assert (note.open_problems, wiki.findings()) == (("The kiosk is on 0.4.1.",), [])
+
+
+def test_a_change_that_fits_no_rule_leaves_no_trace(wiki, memex):
+    idle = "The unit tests are no longer needed. ログは不要。 Change the tabs rule to spaces."
+    memex.capture(chat("Never force-push.", id="other", folder="/srv/example/kiln"))
+    before = wiki.files()
+    assert (memex.capture(chat(idle)).notes, wiki.files()) == ((), before)
+
+    note = note_of(memex.capture(chat(FIRST, idle, "Delete the force-push rule.")))
+    assert "## Rules\n- Delete the force-push rule.\n\n" in wiki.read(note.path)
+
+
+@pytest.mark.parametrize(
+    ("said", "left"),
+    [
+        ("The migration is deployed now and verified.", 0),
+        ("The migration was finally deployed.", 0),
+        ("Ping me once the migration is deployed.", 1),
+        ("The billing dashboard is deployed.", 1),
+    ],
+)
+def test_a_problem_is_closed_in_the_passive_too(memex, said, left):
+    result = memex.capture(chat(FIRST, "The migration is not deployed yet.", said))
+    assert len(note_of(result).open_problems) == left
+
+
+def test_a_memoria_session_has_the_chats_own_figures(memex, tmp_path):
+    memex.capture(SAMPLES / "claude-code.jsonl")
+    memex.export_memories("memoria", tmp_path / "out")
+    (path,) = tmp_path.glob("out/.memoria/sessions/2026/03/*.json")
+    session = json.loads(path.read_text())
+    figures = ("errorsEncountered", "errorsResolved", "durationMinutes")
+    assert [session["metrics"][name] for name in figures] == [1, 1, 30]
+    assert session["createdAt"][:10] == session["endedAt"][:10] == "2026-03-04"
+    assert session["context"]["branch"] == "main"
+    assert "-9999" in session["errors"][0]["cause"]
+
+
+def test_a_vault_gets_its_own_links_and_no_marks(memex, tmp_path):
+    first = note_of(memex.capture(chat(FIRST))).path
+    memex.capture(chat(SECOND, id="two"), continues=first)
+    memex.export_memories("claude-memory", tmp_path / "out")
+    text = "".join(path.read_text() for path in tmp_path.glob("out/**/*.md"))
+    assert f"> **Start:** [[Tides/{Path(first).stem}]]" in text
+    assert not re.search("memory/conversations|captured:", text)

@@ -139,3 +139,18 @@ def test_a_closed_pipe_and_an_unwritable_note_still_end_with_0(own):
 
     assert ended.returncode == 0
     assert ended.stderr.startswith(b"memex hook: BrokenPipeError")
+
+
+def test_a_removal_that_fits_none_of_ones_own_rules_is_told_at_the_next_start(wiki, own, tmp_path):
+    Memex(wiki.root).remember("tabs", "Always use tabs.", type="rule")
+    transcript = tmp_path / "chat.md"
+    transcript.write_text("User: Delete the tabs rule. Logs are no longer needed.\n\nAssistant: OK")
+    before = wiki.files()
+
+    for event in ("PreCompact", "SessionEnd"):
+        hook(event, cwd=wiki.root, transcript=transcript)
+
+    assert (wiki.files(), conversations(own), failures(own).count("\n")) == (before, [], 1)
+    said = hook("SessionStart", cwd=wiki.root)
+    assert "“Delete the tabs rule.” fitted no" in said
+    assert ("memex forget KEY" in said, "failed" in said) == (True, False)

@@ -147,7 +147,7 @@ def test_the_same_turns_change_nothing_the_second_time(say, setting, prompts, da
 def test_what_was_forgotten_is_not_revived(say, setting, day):
     say("Use tabs.", "I live in Porto.", day=day)
     for memory in stored(setting):
-        forget(setting, memory.key, purge=False, scope=None, dry_run=False)
+        forget(setting, memory.path, purge=False, scope=None, dry_run=False)
     assert say("Use tabs.", "I live in Porto.", day=day) == ""
     assert active(setting) == []
 

@@ -31,7 +31,10 @@ def agent() -> None:
 @json_option
 @memex_option
 def install(name: str | None, project: Path, dry_run: bool, as_json: bool) -> None:
-    """Give Claude Code or Codex skills, the MCP server and a start-of-chat hook.
+    """Give Claude Code or Codex skills, the MCP server and hooks.
+
+    One hook tells the agent its memories as a chat starts. Two capture the chat into your own
+    memex, before compaction and at its end.
 
     By default for whichever the project shows signs of, else for Claude Code. Other settings are
     kept, and a second run changes nothing.
@@ -55,4 +58,4 @@ def install(name: str | None, project: Path, dry_run: bool, as_json: bool) -> No
     output.print_field("Created", result.created)
     output.print_field("Updated", result.updated)
     if not dry_run:
-        output.say("Start a new chat there, and approve the project's server and hook if asked.")
+        output.say("Start a new chat there, and approve the project's server and hooks if asked.")

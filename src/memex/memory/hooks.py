@@ -20,6 +20,7 @@ from memex.text import one_line, printable, shorten
 
 if TYPE_CHECKING:
     from memex.llm.endpoint import Endpoint
+    from memex.memory.capture.findings import Rule
 
 START = "SessionStart"
 
@@ -29,6 +30,8 @@ _CAPTURE_LOCK_SECONDS = 5
 _BUDGET = 8_000  # Past 10,000 characters in all, Claude Code passes on only a preview.
 _FAILURES_KEPT = 100
 _RECENT_SECONDS = 24 * 3600
+_UNAPPLIED = "Not applied: "
+_UNAPPLIED_TOLD = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +77,18 @@ def opening(setting: Setting) -> str:
     parts = [f"## Remembered by memex\n\n{memories}"] if memories else []
     with suppress(OSError):
         if time.time() - _failures().stat().st_mtime < _RECENT_SECONDS:
-            parts.append(f"A memex hook failed within the last day: see {_failures()}")
+            parts += _news()
     return "\n\n".join(parts)
+
+
+def _news() -> list[str]:
+    since = time.strftime("[%Y-%m-%dT%H:%M:%SZ]", time.gmtime(time.time() - _RECENT_SECONDS))
+    recent = [line.partition("] ")[2] for line in _logged() if line >= since]
+    unapplied = [message for message in recent if message.startswith(_UNAPPLIED)]
+    news = [f"Tell the user: {shorten(each, 400)}" for each in unapplied[-_UNAPPLIED_TOLD:]]
+    if len(unapplied) < len(recent):
+        news.append(f"A memex hook failed within the last day: see {_failures()}")
+    return news
 
 
 def capture_chat(
@@ -89,7 +102,23 @@ def capture_chat(
         )
     from memex.memory.capture.run import CaptureOptions, capture
 
-    capture(setting, path, CaptureOptions(scope=scope or GLOBAL, endpoint=endpoint, by_hook=True))
+    options = CaptureOptions(
+        scope=scope or GLOBAL, endpoint=endpoint, by_hook=True, on_unfit=_note_unfit
+    )
+    capture(setting, path, options)
+
+
+def _note_unfit(rule: "Rule") -> None:
+    message = (
+        f"{_UNAPPLIED}“{shorten(rule.quote, 120)}” fitted no single rule in the memex that hooks"
+        " capture into. If the rule is in another, such as the project's, find its key with"
+        " `memex recall WORDS` and run `memex forget KEY`."
+    )
+    if rule.content:
+        message += " Then `memex remember` the new wording."
+    # A loose one may have been about code. A chat with no note is read again by each hook.
+    if not rule.is_loose and not any(line.endswith(message) for line in _logged()):
+        note_failure(message)
 
 
 def note_failure(message: str) -> None:
@@ -97,9 +126,13 @@ def note_failure(message: str) -> None:
     line = shorten(one_line(printable(redact(message).text)), 1000)
     path = _failures()
     path.parent.mkdir(parents=True, exist_ok=True)
-    older = path.read_text("utf-8", "replace").splitlines() if path.exists() else []
-    lines = [*older, f"[{now:%Y-%m-%dT%H:%M:%SZ}] {line}"][-_FAILURES_KEPT:]
+    lines = [*_logged(), f"[{now:%Y-%m-%dT%H:%M:%SZ}] {line}"][-_FAILURES_KEPT:]
     path.write_text("\n".join(lines) + "\n", "utf-8", "replace")
+
+
+def _logged() -> list[str]:
+    path = _failures()
+    return path.read_text("utf-8", "replace").splitlines() if path.exists() else []
 
 
 def _failures() -> Path:

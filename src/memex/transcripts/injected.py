@@ -13,6 +13,12 @@ _NOTICES = (
     "# AGENTS.md instructions",
     "Warning: apply_patch was requested via",
 )
+_HOOK_OUTPUT = re.compile(
+    r"(?:Stop|Notification|Setup|Elicitation|Operation|(?:[A-Z][a-z]{1,20}){2,5})(?::\S{1,200})? "
+    r"(?:hook (?:feedback|success|output|additional context|stopped continuation"
+    r"|(?:returned )?(?:(?:non-)?blocking )?error)(?::| from command)"
+    r"|(?:operation )?(?:blocked|stopped) by hook:|operation feedback:)"
+)
 _SLASH_COMMAND = re.compile(r"/[a-z][\w:-]*")
 _REQUEST = "## My request for Codex:"
 
@@ -27,7 +33,8 @@ def _typed(text: str) -> str:
         return text.rpartition(_REQUEST)[2].strip() if _REQUEST in text else ""
     if text.startswith(_NOTICES[0]):
         return text.partition("]")[2].strip()
-    return "" if text.startswith(_NOTICES) or _SLASH_COMMAND.fullmatch(text) else text
+    is_injected = text.startswith(_NOTICES) or _HOOK_OUTPUT.match(text)
+    return "" if is_injected or _SLASH_COMMAND.fullmatch(text) else text
 
 
 def _unwrapped(text: str) -> str:

@@ -117,7 +117,8 @@ class _Checker:
 
     def _own(self, item: Fields, *keys: str) -> str | None:
         texts = (self._words(item.get(key)) for key in keys)
-        return shorten(next(filter(None, texts), ""), _LONGEST_TEXT) or None
+        text = next(filter(None, texts), "")
+        return shorten(text, _LONGEST_TEXT) if text and self._whole.has_specifics_of(text) else None
 
     def _claim(self, quote: str, item: Fields) -> Claim:
         text = self._own(item, "text")
@@ -125,7 +126,8 @@ class _Checker:
 
     def _decision(self, quote: str, item: Fields) -> Decision:
         claim = self._claim(quote, item)
-        rejected = self._names(item.get("rejected") or item.get("alternatives"))
+        named = self._names(item.get("rejected") or item.get("alternatives"))
+        rejected = tuple(filter(self._whole.has_specifics_of, named))
         return Decision(quote=claim.quote, text=claim.text, rejected=rejected)
 
     def _failure(self, quote: str, item: Fields) -> Failure:

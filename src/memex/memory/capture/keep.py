@@ -1,6 +1,6 @@
 """A gist's rules and personal facts as memories."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from memex.memory.capture.findings import ADD, REMOVE, Gist, Personal, Rule
@@ -24,21 +24,37 @@ class RuleChange:
 
 
 def keep_rules(
-    shelf: Shelf, setting: Setting, gist: Gist, *, project: str | None, source: str
+    shelf: Shelf,
+    setting: Setting,
+    gist: Gist,
+    *,
+    project: str | None,
+    source: str,
+    on_unfit: Callable[[Rule], None] = lambda _: None,
 ) -> list[RuleChange]:
-    """`source` is `session:<id>`. The caller logs the change."""
+    """`source` is `session:<id>`. The caller logs the change.
+
+    `on_unfit` hears of each edit or removal that came to nothing.
+    """
     keeper = _Keeper(shelf, setting, project, source)
     # Said before something that is on the shelf already, a change to a rule has had its turn.
     stored = keeper.rules()
     done = max((n for n, rule in enumerate(gist.rules) if keeper.has_left(rule, stored)), default=0)
-    changes = (
-        keeper.add(rule, stored, is_stale=number < done)
-        if rule.action == ADD
-        else keeper.alter(rule)
+    changes = [
+        (
+            rule,
+            keeper.add(rule, stored, is_stale=number < done)
+            if rule.action == ADD
+            else keeper.alter(rule),
+        )
         for number, rule in enumerate(gist.rules)
         if rule.action == ADD or number >= done
-    )
-    return list(dict.fromkeys(filter(None, changes)))
+    ]
+    applied = {rule.quote for rule, change in changes if change}
+    for rule in gist.rules:
+        if rule.action != ADD and rule.quote not in applied:
+            on_unfit(rule)
+    return list(dict.fromkeys(change for _, change in changes if change))
 
 
 def keep_personal(shelf: Shelf, setting: Setting, gist: Gist, *, source: str) -> list[Memory]:

@@ -32,6 +32,12 @@ class Project:
     repository: Repository | None
     chosen: str | None = None
 
+    def expected_name(self, shelf: Shelf) -> str:
+        """What `name` will give. Nothing is registered yet, since there may be no note."""
+        if self.chosen or self.repository is None:
+            return self.chosen or GENERAL
+        return self.repository.name_in(parse_registry(shelf.draft.read(layout.PROJECTS)))
+
     def name(self, shelf: Shelf) -> str:
         if self.repository is None:
             return self.chosen or GENERAL

@@ -13,6 +13,7 @@ from memex.text import one_line
 FACTS, RULES, DECISIONS, ERRORS = "Facts", "Rules", "Decisions", "Errors"
 FILES, LINKS, PROBLEMS = "Files", "Links", "Open problems"
 OPEN, CLOSED = "🔴 ", "✅ No longer open: "
+QUOTED = "> “"
 
 _VERBS = {CREATE: "Created", EDIT: "Edited", DELETE: "Deleted"}
 _KEPT_AS_IT_IS = re.compile(r"(<<REDACTED>>|(?<!`)`[^`]+`(?!`))")
@@ -27,6 +28,7 @@ class Row(NamedTuple):
     markdown: str
     mark: str
     prose: str = ""  # As reported, if it was judged worth keeping rather than counted.
+    quote: str = ""  # What backs it, if it is in a writer's own words.
 
 
 def as_text(text: str) -> str:
@@ -34,6 +36,10 @@ def as_text(text: str) -> str:
     pieces = _KEPT_AS_IT_IS.split(one_line(text))
     written = (_literal(p) if number % 2 else _words(p) for number, p in enumerate(pieces))
     return _STARTS_A_BLOCK.sub(r"\g<0>\\", "".join(written), count=1)
+
+
+def quoted(quote: str) -> str:
+    return f"{QUOTED}{as_text(quote)}”"
 
 
 def _literal(piece: str) -> str:
@@ -61,6 +67,10 @@ def captured_turns(turns: Sequence[Turn], marks: Collection[str]) -> int:
 
 def rows_of(chat: Chat, gist: Gist, closed: Sequence[str]) -> list[Row]:
     return list({row.markdown: row for row in _rows(chat, gist, closed)}.values())
+
+
+def is_worth_a_note(chat: Chat, rows: Sequence[Row]) -> bool:
+    return any(chat.tool_calls or row.section != LINKS for row in rows)
 
 
 def _rows(chat: Chat, gist: Gist, closed: Sequence[str]) -> Iterator[Row]:
@@ -91,7 +101,8 @@ def _rows(chat: Chat, gist: Gist, closed: Sequence[str]) -> Iterator[Row]:
 
 def _judged(section: str, quote: str, text: str) -> Row:
     text = text.lstrip("🔴✅ ")  # These marks are the note's own.
-    return Row(section, as_text(text), mark_of(section, quote), text)
+    is_reworded = section != RULES and quote.lstrip("🔴✅ ") not in text
+    return Row(section, as_text(text), mark_of(section, quote), text, quote if is_reworded else "")
 
 
 def _counted(section: str, markdown: str) -> Row:

@@ -10,11 +10,21 @@ from memex.markup import frontmatter
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.slugs import free_slug
 from memex.memory.capture import notes_text
-from memex.memory.capture.findings import Gist
-from memex.memory.capture.keep import keep_rules
+from memex.memory.capture.findings import Gist, Rule
+from memex.memory.capture.keep import RuleChange, keep_rules
 from memex.memory.capture.notes import Note, Notes
 from memex.memory.capture.notes_projects import GENERAL, Project
-from memex.memory.capture.notes_rows import DECISIONS, ERRORS, FACTS, Row, as_text
+from memex.memory.capture.notes_rows import (
+    DECISIONS,
+    ERRORS,
+    FACTS,
+    RULES,
+    Row,
+    as_text,
+    is_worth_a_note,
+    mark_of,
+    quoted,
+)
 from memex.memory.setting import Setting
 from memex.memory.shelf import Shelf
 from memex.model.capture import (
@@ -62,18 +72,22 @@ class Saver:
     def __init__(self, shelf: Shelf, setting: Setting, continues: str | None) -> None:
         self._shelf, self._setting, self._date = shelf, setting, setting.date
         self._notes = Notes(shelf.root)
+        self.unfit: list[Rule] = []  # Edits and removals that came to nothing.
         self._continued = self._notes.named(continues) if continues else None
 
-    def save(self, save: Save) -> CapturedNote:
+    def save(self, save: Save) -> CapturedNote | None:
         own = next(reversed(self._notes.of_chat(save.chat.id)), None)
+        chain = self._chain_to_continue(own)
+        rules, unfit = self._keep_rules(save, chain[0] if chain else own)
         # Looked up again, since another capture of this chat may have landed meanwhile.
         known = self._notes.marks_of(save.chat.id)
-        rows = [row for row in save.rows if row.mark not in known]
+        rows = [row for row in save.rows if row.mark not in known and row.mark not in unfit]
+        if not (own or is_worth_a_note(save.chat, rows)):
+            return None
         if own:
             written = set(self._read(own.path).splitlines())
             rows = [row for row in rows if f"- {row.markdown}" not in written]
         marks = [*save.turn_marks, *(row.mark for row in rows)]
-        chain = self._chain_to_continue(own)
         if own and not rows:
             status, path, text = UNCHANGED, own.path, self._read(own.path)
         elif own and not chain:
@@ -87,7 +101,23 @@ class Saver:
         if status != UNCHANGED:
             text = notes_text.pinned(text, _state(save), self._date)
             self._write(path, text)
-        return self._report(save, status, Note.of(path, text), text, rows)
+        return self._report(save, status, Note.of(path, text), text, rows, rules)
+
+    def _keep_rules(self, save: Save, note: Note | None) -> tuple[list[RuleChange], set[str]]:
+        """The changes, and the marks of the rows that changed nothing."""
+        name = save.project.expected_name(self._shelf) if save.project else GENERAL
+        name = note.project if note else name
+        unfit: list[Rule] = []
+        changes = keep_rules(
+            self._shelf,
+            self._setting,
+            save.gist,
+            project=None if name == GENERAL else name,
+            source=save.source,
+            on_unfit=unfit.append,
+        )
+        self.unfit += unfit
+        return changes, {mark_of(RULES, rule.quote) for rule in unfit}
 
     def _chain_to_continue(self, own: Note | None) -> list[Note]:
         """Empty if the chat has its later part already, as when a command is run again."""
@@ -131,7 +161,8 @@ class Saver:
         ends = zip(("Start", "Previous part"), chain[:1] + chain[1:][-1:], strict=False)
         links = [notes_text.link_line(label, note.path, note.created) for label, note in ends]
         summary = "" if _summary(save).rstrip(".。") == as_text(title) else _summary(save)
-        blocks = [f"# {as_text(title)}", "\n".join(links), summary, _particulars(save)]
+        quotes = (quoted(claim.quote) for claim in save.gist.summary if claim.text)
+        blocks = [f"# {as_text(title)}", "\n".join(links), summary, *quotes, _particulars(save)]
         return front + "".join(f"\n{block}\n" for block in blocks if block) + "\n"
 
     def _read(self, path: str) -> str:
@@ -145,13 +176,15 @@ class Saver:
         self._notes.add(path, text)
 
     def _report(
-        self, save: Save, status: str, note: Note, text: str, rows: list[Row]
+        self,
+        save: Save,
+        status: str,
+        note: Note,
+        text: str,
+        rows: list[Row],
+        rules: list[RuleChange],
     ) -> CapturedNote:
         chat, front = save.chat, Frontmatter(text)
-        project = None if note.project == GENERAL else note.project
-        rules = keep_rules(
-            self._shelf, self._setting, save.gist, project=project, source=save.source
-        )
         problems = tuple(_ESCAPED.sub(r"\1\2", each) for each in notes_text.open_problems(text))
         outcome = (status != UNCHANGED and save.gist.outcome) or front.text("outcome") or None
         if status != CREATED and problems and outcome == "success":

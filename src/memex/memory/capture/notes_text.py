@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from memex.markup.frontmatter import Frontmatter
-from memex.memory.capture.notes_rows import CLOSED, OPEN, Row
+from memex.memory.capture.notes_rows import CLOSED, OPEN, Row, quoted
 from memex.text import counted
 
 _SAVE = re.compile(r"^## /SAVE #", re.MULTILINE)
@@ -18,10 +18,14 @@ _SAVES_FOR_A_PIN = 3
 
 def save_of(rows: Sequence[Row], marks: Sequence[str], level: int) -> str:
     sections = (
-        f"{'#' * level} {section}\n" + "".join(f"- {row.markdown}\n" for row in same)
+        f"{'#' * level} {section}\n" + "".join(map(_item, same))
         for section, same in groupby(rows, key=lambda row: row.section)
     )
     return "\n".join([*sections, f"<!-- captured: {' '.join(marks)} -->\n"])
+
+
+def _item(row: Row) -> str:
+    return f"- {row.markdown}\n" + (f"  {quoted(row.quote)}\n" if row.quote else "")
 
 
 def saves_in(text: str) -> int:

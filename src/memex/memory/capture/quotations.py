@@ -11,6 +11,9 @@ from memex.memory.capture.speech import Sentence, sentences
 from memex.model.chat import USER, Turn
 from memex.text import comparable, holds_words
 
+_TOKEN = re.compile(r"\w+(?:[./\\]\w+)*", re.ASCII)
+_SPECIFIC = re.compile(r"[\d_./\\]|[a-z][A-Z]")
+
 
 class Typed(NamedTuple):
     place: int
@@ -24,6 +27,12 @@ class Transcript:
 
     def holds(self, quote: str) -> bool:
         return holds_words(self._text, _plain(quote))
+
+    def has_specifics_of(self, text: str) -> bool:
+        """Whether each number, path and identifier in `text` is somewhere in the chat."""
+        code = _TOKEN.findall(" ".join(text.split("`")[1::2]))
+        specifics = [*filter(_SPECIFIC.search, _TOKEN.findall(text)), *code]
+        return all(token.casefold() in self._tokens for token in specifics)
 
     def typed(self, quote: str) -> Typed | None:
         """The person's own sentences that hold it, whole: a part could leave out a "never"."""
@@ -41,6 +50,11 @@ class Transcript:
     @cached_property
     def _text(self) -> str:
         return "\n".join(_plain(turn.text) for turn in self._turns)
+
+    @cached_property
+    def _tokens(self) -> set[str]:
+        whole = set(_TOKEN.findall(self._text.casefold()))
+        return whole | {part for token in whole for part in re.split(r"[/\\]", token)}
 
     @cached_property
     def _own(self) -> list[tuple[Sentence, str]]:

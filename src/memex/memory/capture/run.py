@@ -8,12 +8,12 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from memex.errors import UsageError
-from memex.memory.capture.findings import MOST_IN_A_SECTION, Gist
+from memex.memory.capture.findings import MOST_IN_A_SECTION, Gist, Rule
 from memex.memory.capture.gist import gist_of
 from memex.memory.capture.keep import keep_personal
 from memex.memory.capture.notes import Notes
 from memex.memory.capture.notes_projects import Projects
-from memex.memory.capture.notes_rows import LINKS, captured_turns, rows_of, turn_marks
+from memex.memory.capture.notes_rows import captured_turns, is_worth_a_note, rows_of, turn_marks
 from memex.memory.capture.notes_saving import Save, Saver
 from memex.memory.setting import Setting
 from memex.memory.shelf import Changed, Shelf, change_memories
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     from memex.llm.endpoint import Endpoint
 
-_Kept = tuple[list[CapturedNote], list[Memory]]
+_Kept = tuple[list[CapturedNote], list[Memory], list[Rule]]
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _LONGEST_TITLE = 50
@@ -48,6 +48,7 @@ class CaptureOptions:
     confirm: Callable[[str], str] | None = None
     dry_run: bool = False
     by_hook: bool = False
+    on_unfit: Callable[[Rule], None] = lambda _: None  # An edit or removal that fitted no rule.
 
 
 def capture(setting: Setting, transcript: Source, options: CaptureOptions) -> CaptureResult:
@@ -64,6 +65,8 @@ def capture(setting: Setting, transcript: Source, options: CaptureOptions) -> Ca
     changes = [_keep(setting, options, *each) for each in work if each[1] or each[2]]
     notes = [note for changed in changes for note in changed.outcome[0]]
     memories = [memory for changed in changes for memory in changed.outcome[1]]
+    for rule in (rule for changed in changes for rule in changed.outcome[2]):
+        options.on_unfit(rule)
     spent = [save.gist.tokens for save in saves if save.gist.tokens]
     warnings = [*reader.warnings, *(w for changed in changes for w in changed.warnings)]
     return CaptureResult(
@@ -119,7 +122,7 @@ class _Reader:
         if options.digest is not None and not rows_of(chat, gist, ()):
             gist = replace(gist, facts=gist.summary, summary=())  # It is all that there is to keep.
         rows = rows_of(chat, gist, self._closed(chat, done))
-        if not (has_note or chat.tool_calls or any(row.section != LINKS for row in rows)):
+        if not (has_note or is_worth_a_note(chat, rows)):
             rows = []
         is_new = rows and not (has_note or options.continues)
         return Save(
@@ -170,11 +173,12 @@ def _keep(
     setting: Setting, options: CaptureOptions, scope: str, noted: list[Save], personal: list[Save]
 ) -> Changed[_Kept]:
     def plan(shelf: Shelf) -> _Kept:
-        notes = list(map(Saver(shelf, setting, options.continues).save, noted)) if noted else []
+        saver = Saver(shelf, setting, options.continues) if noted else None
+        notes = list(filter(None, map(saver.save, noted))) if saver else []
         kept = (keep_personal(shelf, setting, save.gist, source=save.source) for save in personal)
         memories = [memory for some in kept for memory in some]
         _log(shelf, "hook" if options.by_hook else "capture", notes, memories)
-        return notes, memories
+        return notes, memories, saver.unfit if saver else []
 
     return change_memories(setting, scope, plan, dry_run=options.dry_run)
 

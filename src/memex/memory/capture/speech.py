@@ -36,7 +36,21 @@ _BRINGS_TEXT = (
     r"|如下|下面|这段|这是|这篇|粘贴|翻译|总结|邮件|写[着道]|说|原文"
 )
 _INTRODUCES = re.compile(rf"(?:{_BRINGS_TEXT})[^:：]{{0,80}}(?::(?:\s|$)|：)", re.I)
+_REPORTS = (
+    r"(?:print(?:s|ed)|says|said|wrote|writes|reads|show(?:s|ed)|report(?:s|ed)|return(?:s|ed)"
+    r"|gave|gives|threw|throws|logged|output(?:s|ted)|sp[ai]ts? out|suggest(?:s|ed)|told|tells|sent"
+    r"|repl(?:ies|ied)|complain(?:s|ed)|warn(?:s|ed)|commented|posted)(?: me| us)?(?: with)?"
+)
+_A_TEXT = r"(?:error|message|output|warning|text|comment|log|line|note|reply|e-?mail|snippet)s?"
 _ANNOUNCES = re.compile(
+    rf"\b(?:{_REPORTS}|got|getting|found|saw|seeing|received|copied|look at|i (?:get|see))"
+    rf" (?:this|these|the following)(?: (?:\w+ )?{_A_TEXT})?"
+    r"(?: (?:from|in|on|when|after) .{1,60})?\W{0,3}$"
+    rf"|\b{_REPORTS}$|\bas follows\W?$"
+    rf"|^(?:this|below) is (?:what|the (?:\w+ )?{_A_TEXT})\b"
+    rf"|^(?:the )?(?:\w+ )?{_A_TEXT} (?:is|was|below|from(?: \w+){{1,3}})$"
+    r"|(?:こう|これが|こんな|(?:次|以下)の).{0,12}(?:出|表示され|言われ|書いてあり?)(?:まし|ます|た)"
+    r"|(?:输出|打印|显示|提示|报)了?(?:这个|这些|如下|以下).{0,4}$|"
     r"\b(?:translate|summari[sz]e|proofread|pasted?|pasting) (?:this|the|it|below)\b"
     r"|\bhere(?:['’]s| is) (?:the|a|an|what|their)\b"
     r"|(?:以下|次|下記)[のをは].{0,30}(?:翻訳|要約|訳して|です)|貼り(?:付け)?ます"

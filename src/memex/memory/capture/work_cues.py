@@ -80,14 +80,23 @@ _OPEN = {
     r"|(?:仍然?|依然|还是|还在).{0,6}(?:失败|报错|崩溃|不通过|超时)|(?:还没有?|尚未|仍未)(?:解决"
     r"|修复)",
 }
+_IS = r"(?:\b(?:is|are|was|were|got|been)|\b(?:it|that)'s) (?:(?:now|already|finally|all|fully) )*"
+_IS_ALSO = rf"{_IS}(?:\w+ed(?: now| (?:to|in|on) \w+)?(?:,| and|, and) )*"
+_AWAITED = re.compile(
+    r"(?i)\b(?:once|when|until|if|unless|before|after|whether|sure|ensure|check|nothing|none)"
+    r" [^,;]{0,60}?(?:\b(?:is|are|been)|'s) [^,;]*"
+)
 _CLOSED = {
-    "deployed": r"\b(?:is now|are now|has been|have been|i've|we've|i|we|successfully) (?:deployed"
+    "deployed": rf"{_IS_ALSO}(?:deployed|released|merged|pushed|shipped|rolled out|live)\b"
+    r"|\b(?:is now|are now|has been|have been|i've|we've|i|we|successfully) (?:deployed"
     r"|released|merged|pushed|live)\b|^deployed\b|(?:デプロイ|反映|リリース|マージ)(?:しました"
     r"|済み|が?完了)"
     r"|已经?(?:部署|上线|发布|合并)",
-    "verified": r"\b(?:now|been|i've|we've|i|we) (?:verified|tested|confirmed)\b|^verified\b"
+    "verified": rf"{_IS_ALSO}(?:verified|tested|confirmed)\b"
+    r"|\b(?:now|been|i've|we've|i|we) (?:verified|tested|confirmed)\b|^verified\b"
     r"|(?:検証|確認)(?:しました|済み|できました)|已经?验证|验证通过",
-    "fixed": r"\b(?:(?:tests?|build|suite|ci) (?:now |all )?(?:pass(?:es|ed)?|(?:is|are) (?:now )?"
+    "fixed": rf"{_IS_ALSO}(?:fixed|resolved|solved)\b"
+    r"|\b(?:(?:tests?|build|suite|ci) (?:now |all )?(?:pass(?:es|ed)?|(?:is|are) (?:now )?"
     r"(?:passing|green))|(?:works|passes|pass|fixed|working) now|now (?:works|passes|fixed)"
     r"|(?:is|that|i) fixed|that worked)\b|^fixed\b|通りました|直りました|(?:解決|修正)しました"
     r"|動きました"
@@ -141,7 +150,8 @@ def left_undone(sentence: Sentence) -> str | None:
 
 
 def got_done(sentence: Sentence) -> list[str]:
-    return [state for state, cue in _CLOSED_CUES.items() if cue.search(sentence.bare)]
+    stated = _AWAITED.sub("", sentence.bare)
+    return [state for state, cue in _CLOSED_CUES.items() if cue.search(stated)]
 
 
 def gives_identifier(sentence: Sentence) -> bool:

@@ -176,7 +176,7 @@ def write(everything: list[Held], kept: dict[str, Any]) -> Written:
             _rows(top).append(record)
         elif isinstance(item, Note) or held.file or item.type == "decision":
             kind = "sessions" if isinstance(item, Note) else "decisions"
-            month = stamp(item.created)[:7].replace("-", "/")
+            month = stamp(word(record.get("createdAt")) or item.created)[:7].replace("-", "/")
             usual = f"{kind}/{month}/{slugify(word(record.get('id')))}"
             name = free_name(held.file.removesuffix(".json") or usual, taken)
             taken.add(name.casefold())

@@ -8,13 +8,14 @@ from functools import cached_property
 
 from memex.markup import frontmatter
 from memex.markup.frontmatter import Frontmatter
+from memex.memory.capture.notes_rows import QUOTED
 from memex.model import layout
 
 CHAIN = ("continues-from", "continues-in")
 
 _SAVE = re.compile(r"^## /SAVE #(\d{1,9})(?:\D{1,5}(\d{4}-\d\d-\d\d))?", re.MULTILINE)
 _HEADING = re.compile(r"#{2,6} (.*)")
-_MARKS = re.compile(r"^<!-- captured: [0-9a-f ]*-->\n?", re.MULTILINE)
+MARKS = re.compile(r"(?:^\r?\n)?^<!-- captured: [0-9a-f ]*-->\r?\n?", re.MULTILINE)
 _TITLE = re.compile(r"^# (.*)\n?", re.MULTILINE)
 
 
@@ -58,7 +59,7 @@ class Note:
 
     @property
     def untitled(self) -> str:
-        return _MARKS.sub("", _TITLE.sub("", self.body, 1)).strip("\n")
+        return MARKS.sub("", _TITLE.sub("", self.body, 1)).strip("\n")
 
     @property
     def saves(self) -> list[tuple[int, str]]:
@@ -72,6 +73,8 @@ class Note:
         found: dict[str, list[str]] = {}
         title = ""
         for line in self.untitled.split("\n"):
+            if line.startswith(f"  {QUOTED}"):
+                continue
             if heading := _HEADING.match(line):
                 title = "" if _SAVE.match(line) else heading[1].strip().capitalize()
             elif line.startswith("  ") and line.strip() and found.get(title):

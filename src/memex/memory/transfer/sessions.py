@@ -27,6 +27,11 @@ _URL = re.compile(r"https?://[^\s<>]+")
 _GOAL, _WHY, _OTHERS, _FIX, _WHERE = "Goal: ", "Why: ", "Turned down: ", "Fix: ", "In: "
 _CAUSE = "Cause: "
 _STATE = re.compile(r"(?:(Resolved)|Unresolved)(?:, in |: )")
+_PARTICULARS = re.compile(
+    r"^From a chat in [^:\n]+: [\d,]+ prompts?(?:, (?P<day>\d{4}-\d\d-\d\d))?"
+    r"(?:, (?P<minutes>\d[\d,]{0,10}) minutes?)?(?:, branch (?P<branch>\S+))?\.(?!\S)",
+    re.MULTILINE,
+)
 _ESCAPED = re.compile(r"(`[^`]*`)|\\([!-/:-@\[-`{-~])|&#?\w{1,8};")
 
 
@@ -73,15 +78,18 @@ def session_of(note: Note) -> Json:
     told = [row for title, own in rows.items() if title not in known for row in own]
     files = list(map(_file, rows[FILES]))
     decisions = list(map(_decision, rows[DECISIONS]))
-    errors = list(map(_error, rows[ERRORS]))
+    errors = _errors(rows[ERRORS])
     actions = Counter(file["action"] for file in files)
     problems = list(map(_plain, open_problems(note.body)))
+    intro = _PARTICULARS.search(note.body)
+    day, minutes, branch = intro.groups("") if intro else ("", "", "")
     return {
         "id": slugify(chat)[:8],
         "sessionId": chat,
-        "createdAt": stamp(note.created),
-        "endedAt": stamp(note.updated),
-        "context": {"projectDir": note.name.rpartition("/")[0]},
+        "createdAt": stamp(day or note.created),
+        "endedAt": stamp(day if day and len(note.saves) == 1 else note.updated),
+        "context": {"projectDir": note.name.rpartition("/")[0]}
+        | ({"branch": _plain(branch)} if branch else {}),
         "summary": {
             "title": note.title[:50],
             "goal": goal.removeprefix(_GOAL),
@@ -89,7 +97,7 @@ def session_of(note: Note) -> Json:
             "description": " ".join(row for row in told if row != goal),
         },
         "metrics": {
-            "durationMinutes": 0,
+            "durationMinutes": int(minutes.replace(",", "") or 0),
             "filesCreated": actions["create"],
             "filesModified": actions["edit"],
             "filesDeleted": actions["delete"],
@@ -134,6 +142,21 @@ def _error_row(error: Json) -> str:
         _labelled(_CAUSE, error.get("cause")),
         _labelled(_FIX, error.get("solution")),
     )
+
+
+def _errors(rows: list[str]) -> list[Json]:
+    """A root cause belongs to the failed call above it. With none, it is an error of its own."""
+    errors: list[Json] = []
+    failed: Json | None = None
+    for row in rows:
+        error = _error(row)
+        if failed is None or _STATE.match(row):
+            errors.append(error)
+            failed = error if _STATE.match(row) else None
+            continue
+        told = {"cause": error.get("cause", error["message"]), "solution": error.get("solution")}
+        failed |= {k: _joined(failed.get(k, ""), v) for k, v in told.items() if v}
+    return errors
 
 
 def _error(row: str) -> Json:

@@ -7,7 +7,7 @@ from typing import Any
 
 from memex.markup.slugs import slugify
 from memex.memory.transfer.folder import Folder
-from memex.memory.transfer.notes import Note
+from memex.memory.transfer.notes import MARKS, Note
 from memex.memory.transfer.records import Entry, Held, Item, Json, Written, free_name, prose, stamp
 from memex.memory.transfer.vault_index import MAIN, with_indexes
 from memex.model.memory import ACTIVE, Memory
@@ -18,6 +18,7 @@ LOSES = "the fields of memories, which become rows of a memories.md"
 _INDEX = re.compile(r"main\.md|Days/.*|.*/index\.md|index[^/]*\.md|(?:topics|README|CLAUDE)\.md")
 _THEIR_CHAIN = re.compile(r"^continues_(from|in): *[\"']?\[\[([^\]\n]+)\]\].*", re.MULTILINE)
 _OUR_CHAIN = re.compile(r"^(continues-(?:from|in)):.*", re.MULTILINE)
+_PART_LINK = re.compile(r"^(> \*\*[\w ]+:\*\* )`([^`\n]+)`", re.MULTILINE)
 _FENCED = re.compile(r"---\n(.*?\n)---\n", re.DOTALL)
 _FIELD = re.compile(r"^([\w-]+): *(.*)", re.MULTILINE)
 
@@ -103,7 +104,11 @@ def _theirs(note: Note, links: Mapping[str, str]) -> str:
         link = links.get(note.front.text(line[1]))
         return f'{line[1].replace("-", "_")}: "[[{link}]]"' if link else line[0]
 
-    return _OUR_CHAIN.sub(chained, note.text[: note.front.end]) + note.body
+    def linked(line: re.Match[str]) -> str:
+        return f"{line[1]}[[{links[line[2]]}]]" if line[2] in links else line[0]
+
+    body = _PART_LINK.sub(linked, MARKS.sub("", note.body))
+    return _OUR_CHAIN.sub(chained, note.text[: note.front.end]) + body
 
 
 def _lists(memories: list[Memory]) -> Iterator[Note]:

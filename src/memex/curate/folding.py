@@ -28,8 +28,20 @@ def folded_into(survivor: Page, loser: Page) -> str:
     footnotes = ["\n".join(_lines(loser, span)) for span in notes]
     loser = Page(remove_lines(loser, notes))
     text = _with_opening(survivor, loser)
+    opened, own = Page(text), []
     for heading, body in _sections(loser):
-        text = _with_section(Page(text), heading, _lines(loser, body))
+        lines = _lines(loser, body)
+        if _usual_title(heading) or opened.heading(heading.markdown):
+            text = _with_section(Page(text), heading, lines)
+        else:
+            words = ANY_ANCHOR.sub("", heading.markdown).strip()
+            own += ["", f"{'#' * max(heading.level, 2)} {words}", *lines]
+    if own:
+        page = Page(text)
+        last = Span(
+            min(page.headings[-1].end, page.end) if page.headings else page.front.end, page.end
+        )
+        text = insert_lines(page, end_of_content(page, last), own[1:], set_apart=True)
     text = add_footnotes(text, footnotes)
     # A code fence or a comment that is never closed would swallow all below it.
     tail = _lines(loser, Span(loser.end, len(loser.text)))
@@ -110,16 +122,17 @@ def _sections(page: Page) -> Iterator[tuple[Heading, Span]]:
         yield heading, Span(heading.end, end)
 
 
+def _usual_title(heading: Heading) -> str | None:
+    alone = Page(f"## {heading.markdown}")
+    return next(filter(alone.heading, SECTION_ORDER), None)
+
+
 def _with_section(page: Page, heading: Heading, lines: list[str]) -> str:
-    title = next((t for t in SECTION_ORDER if Page(f"## {heading.markdown}").heading(t)), None)
-    section = page.section(heading.markdown)
+    title, section = _usual_title(heading), page.section(heading.markdown)
     if title and not lines:
         return page.text
-    if section is None and title:
-        return add_section(page.text, title, lines)
     if section is None:
-        words = ANY_ANCHOR.sub("", heading.markdown).strip()
-        return add_section(page.text, words, lines, level=max(heading.level, 2))
+        return add_section(page.text, title or heading.markdown, lines)
     if lines and lines[0].startswith("- ") and all(line[:1] in "- " for line in lines):
         return add_rows(page.text, heading.markdown, lines)
     position = end_of_content(page, section)

@@ -1,9 +1,10 @@
 """Turning the first mention of a page into a REF, and changing nothing else."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import accumulate
 
+from memex.language.names import Usage, is_everyday_word
 from memex.markup.blocks import Span
 from memex.markup.claims import BARE_ROW
 from memex.markup.links import all_links
@@ -14,19 +15,21 @@ from memex.markup.refs import REF, Ref
 from memex.model.page import PageInfo
 from memex.text import split_lines
 from memex.wiki.draft import Draft
-from memex.wiki.keys import names_of
+from memex.wiki.keys import names_of, slug_key
 from memex.wiki.mentions import Mention, MentionFinder
+from memex.wiki.usage import page_usage
 
+_SOURCES_FOLLOWED = 20
 _CONTEXT = 80  # Characters around a name that may bear on its meaning.
 
 
 def link_pages(draft: Draft) -> int:
     """Link new text to every page, and old text to new names. Returns the count of backlinks."""
-    gained = {page.slug: names for page in draft.edited_pages() if (names := _gained(draft, page))}
-    new_slugs, new_names = set(gained), [name for names in gained.values() for name in names]
+    gained = {page: names for page in draft.edited_pages() if (names := _gained(draft, page))}
+    new_slugs = {page.slug for page in gained}
     finder = MentionFinder(draft)
     backlinks = 0
-    naming = {page.path: page for page in draft.base.pages_mentioning(new_names)}
+    naming = {page.path: page for page in _may_name(draft, gained)}
     for _, info in sorted((naming | {page.path: page for page in draft.edited_pages()}).items()):
         page, original = Page.of(draft.read(info.path) or ""), draft.original(info.path)
         if info.path not in naming and not _has_new_words(page, Page.of(original or "")):
@@ -51,6 +54,28 @@ def _gained(draft: Draft, page: PageInfo) -> set[str]:
     original = draft.original(page.path)
     had = () if original is None else names_of(Page.of(original).info(page.path))
     return set(names_of(page)).difference(had)
+
+
+def _may_name(draft: Draft, gained: Mapping[PageInfo, set[str]]) -> Iterator[PageInfo]:
+    """The stored pages worth parsing. An everyday word may stand on most pages of a wiki."""
+    stored = draft.base
+    distinctive: list[str] = []
+    for page, names in gained.items():
+        everyday = [name for name in names if len(name) == 1 or is_everyday_word(name)]
+        distinctive += names.difference(everyday)
+        for name in everyday:
+            if len(name) > 1 and page_usage(draft, page, name) is not Usage.COMMON:
+                holding = stored.pages_mentioning([name])
+                yield from (p for p in holding if name.title()[:-1] in (stored.read(p.path) or ""))
+            yield from _sharing_a_source(draft, page)
+    yield from stored.pages_mentioning(distinctive)
+
+
+def _sharing_a_source(draft: Draft, page: PageInfo) -> list[PageInfo]:
+    """A source's page lists those that have gained it."""
+    sources = draft.pages_under([slug_key(slug) for slug in page.sources[:_SOURCES_FOLLOWED]])
+    links = (link for source in sources for link in Page.of(draft.read(source.path) or "").links)
+    return [*sources, *draft.pages_under({slug_key(link.slug) for link in links})]
 
 
 def _has_new_words(page: Page, original: Page) -> bool:

@@ -12,7 +12,7 @@ from memex.markup.escape import escape, escape_display
 from memex.markup.pages import Page
 from memex.markup.refs import REF, Ref, find_links, link_name
 from memex.markup.slugs import slugify
-from memex.model.page import PageInfo
+from memex.model.page import SLUG, PageInfo
 from memex.text import shorten, split_lines
 
 STUBS = "Stubs"
@@ -20,6 +20,7 @@ _DASH = " — "
 _ROOM = 79 - len(_DASH)  # For the display text and the description together.
 _LAST = "\U0010ffff"  # Sorts after every slug.
 
+_USUAL_ROW = re.compile(rf"- \[REF:mx-(?:concept|person|source):({SLUG})(?: \| [^\[\]]*+)?\]")
 _HEADING = re.compile(r"#{2,6} ")
 _BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
 _MARKDOWN_LINK = re.compile(r"\]\((?:\./)?([^()\s/:]+)\.md\)")
@@ -220,8 +221,8 @@ class Index:
         """The live lines whose first link is to each slug."""
         rows = defaultdict(list)
         for section in self._sections:
-            for line in section.live:
-                rows[_first_slug(line)].append((section, line))
+            for line, usual in zip(section.live, map(_USUAL_ROW.match, section.live), strict=True):
+                rows[usual[1] if usual else _first_slug(line)].append((section, line))
         return rows
 
     @cached_property

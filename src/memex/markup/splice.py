@@ -33,14 +33,14 @@ def add_ref_rows(text: str, title: str, refs: Sequence[Ref]) -> str:
     return add_rows(text, title, [f"- {ref}" for ref in refs if ref.slug not in listed])
 
 
-def add_section(text: str, title: str, rows: Sequence[str] = (), *, level: int = 2) -> str:
+def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
     """In its usual place. A section of the owner's goes last."""
     page = Page.of(text)
     following = SECTION_ORDER[SECTION_ORDER.index(title) + 1 :] if title in SECTION_ORDER else ()
     last = page.headings[-1].end if page.headings else page.front.end
     end = end_of_content(page, Span(min(last, page.end), page.end))
     position = min((h.start for h in map(page.heading, following) if h), default=end)
-    return insert_lines(page, position, [f"{'#' * level} {title}", *rows], set_apart=True)
+    return insert_lines(page, position, [f"## {title}", *rows], set_apart=True)
 
 
 def end_of_content(page: Page, span: Span) -> int:

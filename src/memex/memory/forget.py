@@ -21,7 +21,7 @@ _TELLING_LENGTH = 12  # A shorter value may stand in another file by chance.
 def forget(
     setting: Setting, key: str, *, purge: bool, scope: str | None, dry_run: bool
 ) -> MemoryResult:
-    target = _find(setting, key, [setting.scope(scope)] if scope else setting.scopes)
+    target = _find(setting, key, [setting.scope(scope)] if scope else setting.scopes, purge)
 
     def plan(shelf: Shelf) -> MemoryResult:
         memory = next((each for each in shelf.memories if each.path == target.path), None)
@@ -45,14 +45,14 @@ def forget(
     return result
 
 
-def _find(setting: Setting, key: str, scopes: list[str]) -> Memory:
-    """This project's, if several have the key. Another project's is named by its path."""
+def _find(setting: Setting, key: str, scopes: list[str], purge: bool) -> Memory:
+    """This project's, if several have the key. Another project's is purged only by its path."""
     everything = [m for scope in scopes for m in read_memories(setting.root(scope), scope)]
     project = project_here(setting)
     by_path = [memory for memory in everything if memory.path == key]
     named = by_path or [memory for memory in everything if memory.key.casefold() == key.casefold()]
     near = [m for m in named if m.scope != GLOBAL or m.project in (None, project)]
-    if near or by_path:
+    if near or by_path or (len(named) == 1 and not purge):
         return min(
             near or named, key=lambda m: (scopes.index(m.scope), m.key != key, not m.project)
         )

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from memex.text import split_lines
 
+_STRIDE = 128  # Lines compared at once, where nothing has changed.
+
 
 class Hunk(NamedTuple):
     start: int  # The line of the old text, counted from 0.
@@ -23,7 +25,10 @@ def hunks(before: str, after: str) -> list[Hunk]:
     i = j = 0
     while i < len(old) or j < len(new):
         if i < len(old) and j < len(new) and old[i] == new[j]:
-            i, j = i + 1, j + 1
+            step = (
+                _STRIDE if i % _STRIDE == 0 and old[i : i + _STRIDE] == new[j : j + _STRIDE] else 1
+            )
+            i, j = min(i + step, len(old)), min(j + step, len(new))
         else:
             next_i, next_j = _next_common_line(old, i, new, j)
             while next_i > i and next_j > j and old[next_i - 1] == new[next_j - 1]:

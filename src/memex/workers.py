@@ -23,7 +23,7 @@ T = TypeVar("T")
 _READY = b"+"
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _ADDRESSES_FOR_A_THREAD = 400_000_000  # Several pools share the limit, and so does their work.
-_NICENESS = 5  # The parent takes their results in order, so it must never be the one to wait.
+_NICENESS = 10  # The parent takes their results in order, so it must never be the one to wait.
 _TRIES = 2  # A worker may have been killed through no fault of its task.
 
 
@@ -99,7 +99,8 @@ class Workers(ThreadPoolExecutor):
                     [sys.executable, "-c", _START, *sys.path],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    start_new_session=True,  # Ctrl-C is for the parent to handle.
+                    # Ctrl-C is for the parent. A session of its own would undo `nice` on Linux.
+                    process_group=None if sys.platform == "win32" else 0,
                 )
             except OSError as error:
                 raise _not_started(error.strerror or str(error)) from error

@@ -9,11 +9,14 @@ from typing import NamedTuple
 from memex.language import lexicon
 from memex.text import UNSPACED, unaccented, word_starts
 
-_LETTER = rf"(?:(?![{UNSPACED}])[\w\u0300-\u036f\u0900-\u0dff])"
+_MARKS = "\u0300-\u036f\u0900-\u0dff"
+_LETTERS = rf"[^\W{UNSPACED}{_MARKS}]"
 # U.S., one Han character, or a word such as .NET, C++ or F#.
 WORD = re.compile(
-    rf"(?:[A-Z]\.){{2,}}(?!\w)|[{UNSPACED}]"
-    rf"|(?:(?<![\w.)\]\"”\x00])\.(?=[A-Z]{{2}}))?(?!_){_LETTER}+(?<!_)(?:[+#]{{1,2}}(?!\w))?"
+    r"[a-z]++(?![\w+#\u0300-\u0dff])"  # Most words, sooner than the rest would find them.
+    rf"|(?:[A-Z]\.){{2,}}(?!\w)|[{UNSPACED}]|(?:\.(?<![\w.)\]\"”\x00]\.)(?=[A-Z]{{2}}))?"
+    rf"(?!_)(?:{_LETTERS}|[{_MARKS}]){_LETTERS}*(?:[{_MARKS}]{_LETTERS}*)*(?<!_)"
+    r"(?:[+#]{1,2}(?!\w))?"
 )
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9&.]+s?")
 _BEFORE_A_VERB = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Tt]hey|will|can|would|must|not|let's) $")

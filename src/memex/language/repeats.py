@@ -19,10 +19,11 @@ def content_keys(text: str) -> frozenset[str]:
 def is_near_repeat(keys: frozenset[str], other: frozenset[str]) -> bool:
     """Whether `keys` add next to nothing. Another number, a "not" or an "un-" is always news."""
     added = keys - other
+    # In a short sentence, one other word is the whole point.
+    if len(added) > len(keys) // _WORDS_FOR_ONE_CHANGE:
+        return False
     is_news = (keys ^ other) & _NEGATIONS or any(
         key[0].isdigit() or any(key.endswith(old) or old.endswith(key) for old in other - keys)
         for key in added
     )
-    is_alike = len(keys & other) >= _SHARED * len(keys | other)
-    # In a short sentence, one other word is the whole point.
-    return is_alike and not is_news and len(added) <= len(keys) // _WORDS_FOR_ONE_CHANGE
+    return len(keys & other) >= _SHARED * len(keys | other) and not is_news

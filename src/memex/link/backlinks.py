@@ -1,10 +1,11 @@
 """Turning the first mention of a page into a REF, and changing nothing else."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from memex.language.names import Usage, is_everyday_word
+from memex.caching import lazy
+from memex.language.names import WORD, Usage, is_everyday_word, name_key, word_key
 from memex.markup.blocks import Span
 from memex.markup.claims import BARE_ROW
 from memex.markup.links import all_links
@@ -27,6 +28,7 @@ def link_pages(draft: Draft) -> int:
     """Link new text to every page, and old text to new names. Returns the count of backlinks."""
     gained = {page: names for page in draft.edited_pages() if (names := _gained(draft, page))}
     new_slugs = {page.slug for page in gained}
+    new_names = [set(name_key(name)) for page in gained for name in names_of(page)]
     finder = MentionFinder(draft)
     backlinks = 0
     naming = {page.path: page for page in _may_name(draft, gained)}
@@ -34,8 +36,8 @@ def link_pages(draft: Draft) -> int:
         page, original = Page.of(draft.read(info.path) or ""), draft.original(info.path)
         if info.path not in naming and not _has_new_words(page, Page.of(original or "")):
             continue
-        allows = _rule(page, Page.of(original or ""), new_slugs)
-        mentions = _first_mentions(page.folded, info, finder, allows)
+        rule = _Rule(page, Page.of(original or ""), new_slugs, new_names)
+        mentions = _first_mentions(page.folded, info, finder, rule.allows, rule.may_gain_links)
         if mentions and draft.may_edit(info.path):
             draft.write(info.path, with_refs(page.text, mentions))
             if original is not None:
@@ -46,7 +48,9 @@ def link_pages(draft: Draft) -> int:
 def unlinked_mentions(page: Page, info: PageInfo, finder: MentionFinder) -> list[Mention]:
     """The first mention of each page that this one names and does not link to."""
     linked = {link.slug for link in all_links(page, info.path)}
-    return _first_mentions(page.folded, info, finder, lambda named: named.page.slug not in linked)
+    return _first_mentions(
+        page.folded, info, finder, lambda named: named.page.slug not in linked, lambda _: True
+    )
 
 
 def _gained(draft: Draft, page: PageInfo) -> set[str]:
@@ -88,32 +92,55 @@ def _body(page: Page) -> str:
     return page.folded.text[page.front.end :]
 
 
-def _rule(page: Page, original: Page, new_slugs: Collection[str]) -> Callable[[Mention], bool]:
+class _Rule:
     """Which mentions may be linked, given the text that the page had before this change."""
-    page = page.folded
-    old_lines = set(split_lines(original.folded.text))
-    lines = split_lines(page.text)
-    line_ends = list(accumulate(map(len, lines)))
-    was_linked = {link.slug for link in original.links}
-    # A row in a list is no reason to leave the words of new text unlinked.
-    in_rows = {row.start() + row[0].index("[") for row in BARE_ROW.finditer(page.live)}
-    is_linked = {link.slug for link in page.links if link.start not in in_rows}
 
-    def allows(mention: Mention) -> bool:
+    def __init__(
+        self, page: Page, original: Page, new_slugs: Collection[str], new_names: Sequence[set[str]]
+    ) -> None:
+        self._page = page.folded
+        self._original = original
+        self._new_slugs = new_slugs
+        self._new_names = new_names
+        self._old_lines = set(split_lines(original.folded.text))
+        self._lines = split_lines(self._page.text)
+        self._line_ends = list(accumulate(map(len, self._lines)))
+
+    def allows(self, mention: Mention) -> bool:
         slug = mention.page.slug
-        if lines[bisect_right(line_ends, mention.span.start)] in old_lines:
-            return slug in new_slugs and slug not in was_linked
-        return slug not in is_linked
+        if self._lines[bisect_right(self._line_ends, mention.span.start)] in self._old_lines:
+            return slug in self._new_slugs and slug not in self._was_linked
+        return slug not in self._is_linked
 
-    return allows
+    def may_gain_links(self, paragraph: Span) -> bool:
+        """An old one can only if it holds the words of a new name."""
+        text = self._page.text[slice(*paragraph)]
+        if not self._old_lines.issuperset(split_lines(text)):
+            return True
+        words = set(map(word_key, WORD.findall(text))) if self._new_names else set()
+        return any(map(words.issuperset, self._new_names))
+
+    @lazy
+    def _was_linked(self) -> set[str]:
+        return {link.slug for link in self._original.links}
+
+    @lazy
+    def _is_linked(self) -> set[str]:
+        """A row in a list is no reason to leave the words of new text unlinked."""
+        in_rows = {row.start() + row[0].index("[") for row in BARE_ROW.finditer(self._page.live)}
+        return {link.slug for link in self._page.links if link.start not in in_rows}
 
 
 def _first_mentions(
-    page: Page, info: PageInfo, finder: MentionFinder, allows: Callable[[Mention], bool]
+    page: Page,
+    info: PageInfo,
+    finder: MentionFinder,
+    allows: Callable[[Mention], bool],
+    is_searched: Callable[[Span], bool],
 ) -> list[Mention]:
     firsts: dict[str, Mention] = {}
     last_end = -1
-    for mention in _mentions(page, info, finder):
+    for mention in _mentions(page, prose(page, is_searched), info, finder):
         slug = mention.page.slug
         is_apart = mention.span.start != last_end  # `[…][…]` would be a Markdown link.
         is_first = slug != info.slug and slug not in firsts
@@ -122,9 +149,8 @@ def _first_mentions(
     return list(firsts.values())
 
 
-def _mentions(page: Page, info: PageInfo, finder: MentionFinder) -> Iterator[Mention]:
+def _mentions(page: Page, words: str, info: PageInfo, finder: MentionFinder) -> Iterator[Mention]:
     """Search the prose as it reads, REFs as their words, so that a second pass finds the same."""
-    words = prose(page)
     pieces: list[str] = []
     origins: list[int | None] = []  # Where each piece starts in the page; None for a REF's words.
     done = 0

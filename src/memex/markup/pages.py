@@ -9,7 +9,15 @@ from memex.caching import lazy
 from memex.markup.blocks import Span
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.literals import BLANK, blank_out, plain_line_ends, without_literals
-from memex.markup.refs import ANCHOR, ANY_ANCHOR, Link, find_links, link_name, visible_text
+from memex.markup.refs import (
+    ANCHOR,
+    ANY_ANCHOR,
+    SOURCE_SLUG,
+    Link,
+    find_links,
+    link_name,
+    visible_text,
+)
 from memex.model import layout
 from memex.model.page import PageInfo, PageKind
 from memex.text import one_line
@@ -50,7 +58,7 @@ class Heading:
 
     @property
     def title(self) -> str:
-        return visible_text(re.sub(r" #+$", "", one_line(ANY_ANCHOR.sub("", self.markdown))))
+        return _title(self.markdown)
 
 
 class Page:
@@ -66,22 +74,26 @@ class Page:
         """The same object for a text that was read just now, so that nothing is found twice."""
         return Page(text)
 
-    @lazy
+    @property
     def folded(self) -> "Page":
         """The page with every long list of sources cut to its first and last rows, offsets kept.
 
         A hub lists thousands, and they hold no claim, prose or heading.
         """
+        return self._folded or self
+
+    @lazy
+    def _folded(self) -> "Page | None":
+        """Never the page itself: that cycle would keep every page until garbage is collected."""
         if len(self.text) < _SHORTEST_HUB:
-            return self
-        pieces: list[str] = []
-        done = 0
-        for rows in _SOURCE_ROWS.finditer(self.live):
-            start, end = rows.span("middle")
-            start -= self.text[start - 1] == "\r"
-            pieces += self.text[done:start], " " * (end - start)
-            done = end
-        return Page("".join(pieces) + self.text[done:]) if pieces else self
+            return None
+        spans = [rows.span("middle") for rows in _SOURCE_ROWS.finditer(self.live)]
+        spans = [(start - (self.text[start - 1] == "\r"), end) for start, end in spans]
+        if not spans:
+            return None
+        page = Page(_spaced_out(self.text, spans))
+        vars(page).update(live=_spaced_out(self.live, spans), _folded=None)
+        return page
 
     @lazy
     def live(self) -> str:
@@ -144,7 +156,9 @@ class Page:
     def heading(self, title: str) -> Heading | None:
         """The heading of a section, however its owner spelled "Counter-arguments & gaps"."""
         wanted = _section_key(title)
-        named = (h for h in self.headings if h != self.h1 and _section_key(h.markdown) == wanted)
+        named = (
+            h for h in self.headings if h is not self.h1 and _section_key(h.markdown) == wanted
+        )
         return min(named, key=lambda heading: heading.level, default=None)
 
     def section(self, title: str) -> Span | None:
@@ -174,10 +188,14 @@ class Page:
     def links_in(self, span: Span | None) -> set[str]:
         return {link.slug for link in self.links if span and span.start <= link.start < span.end}
 
+    def may_link_to(self, slug: str) -> bool:
+        """False only if it surely does not, which is quicker told than its links are found."""
+        return "[[" in self.live or f":{slug}" in self.live
+
     def info(self, path: str) -> PageInfo:
         slug, kind = layout.stem(path), self.kind(path)
-        cited = [link.slug for link in self.links if link.kind is PageKind.SOURCE]
-        if any(link.kind is None for link in self.links):
+        cited = SOURCE_SLUG.findall(self.live)
+        if "[[" in self.live and any(link.kind is None for link in self.links):
             cited += sorted(self.links_in(self.section(SOURCES)))
         title = (self.h1.title if self.h1 else "") or self.front.text("title")
         return PageInfo(
@@ -204,5 +222,20 @@ class Page:
         return Span(start, next(following, max(start, self.end)))
 
 
+@lru_cache(maxsize=256)
+def _title(markdown: str) -> str:
+    return visible_text(re.sub(r" #+$", "", one_line(ANY_ANCHOR.sub("", markdown))))
+
+
+def _spaced_out(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for start, end in spans:
+        pieces += text[done:start], " " * (end - start)
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+@lru_cache(maxsize=256)
 def _section_key(title: str) -> str:
     return re.sub(r"[\W_]", "", title.lower().replace("&", "and"))

@@ -1,7 +1,7 @@
 """The prose of a page: the only place where words may become a REF."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from memex.markup.blocks import Span, block_spans
 from memex.markup.callouts import CLOSING
@@ -33,6 +33,8 @@ _NOT_PROSE = re.compile(
     ),
     re.MULTILINE,
 )
+# Each of those holds one of these, which are far quicker to look for.
+_SIGN_OF_MARKUP = re.compile(r"[\\$<>&@/#^{]|\]:|\[!|www\.|mailto:|\n[ \t]*\|")
 # These may span paragraphs: display math, and the comments and template code of note apps.
 _SET_APART = re.compile(
     r"(?<!\\)\$\$(?:[^$]|\$(?!\$))*+\$\$|^ *\\\[ *\n[^\[\]]*\\\]"
@@ -49,8 +51,8 @@ _NEARBY = 1_000
 _PUNCTUATION = "¡"  # Stands in for a bracket, and is no syntax itself.
 
 
-def prose(page: Page) -> str:
-    """The page's text, offsets kept, with all but its prose blanked out."""
+def prose(page: Page, is_wanted: Callable[[Span], bool]) -> str:
+    """The page's text, offsets kept, with all but the prose of the wanted paragraphs blanked."""
     start, live = page.front.end, page.live
     gaps: list[Span] = []
     inside: list[Span] = []
@@ -58,7 +60,8 @@ def prose(page: Page) -> str:
     for span in block_spans(page.text[start:]).paragraphs:
         first, last = start + span.start, start + span.end
         # The bar in a REF could turn a near-table into a real one.
-        if not (BARE_ROW.fullmatch(live, first, last - 1) or TABLE_RULE.search(live[first:last])):
+        is_row = BARE_ROW.fullmatch(live, first, last - 1) or TABLE_RULE.search(live[first:last])
+        if not is_row and is_wanted(Span(first, last)):
             gaps.append(Span(done, first))
             inside += _marked_up(live[first:last], first)
             done = last
@@ -100,7 +103,8 @@ def _keeps_emphasis(page: Page, words: Span) -> bool:
 
 def _marked_up(paragraph: str, offset: int) -> Iterator[Span]:
     escapes = [Span(*m.span()) for m in re.finditer(r"\\.", paragraph)]
-    marked = [Span(*match.span()) for match in _NOT_PROSE.finditer(paragraph)]
+    may_be_marked = _SIGN_OF_MARKUP.search(f"\n{paragraph}")
+    marked = [Span(*m.span()) for m in _NOT_PROSE.finditer(paragraph)] if may_be_marked else []
     for start, end in (*marked, *_bracketed(blank_out(paragraph, escapes))):
         yield Span(offset + start, offset + end)
 

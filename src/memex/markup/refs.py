@@ -14,6 +14,7 @@ _TARGET = rf"mx-(?P<kind>{'|'.join(PageKind)}):(?P<slug>{SLUG})"
 _DISPLAY = r"[^\[\]\r\n]*+(?:\[(?!REF:)[^\[\]\r\n]*+)*+"
 REF = re.compile(rf"\[REF:{_TARGET}(?: ?\\?\|(?P<display>{_DISPLAY}))?\]")
 REF_TARGET = re.compile(rf"\[REF:mx-((?:{'|'.join(PageKind)}):{SLUG})(?: ?\\?\|{_DISPLAY})?\]")
+SOURCE_SLUG = re.compile(rf"\[REF:mx-source:({SLUG})(?: ?\\?\|{_DISPLAY})?\]")
 ANCHOR = re.compile(rf"\[ANC:{_TARGET}\]")
 WIKILINK = re.compile(
     r"(?<![!\\A-Za-z0-9)])\[\[(?!REF:| -| \$| \")([^\[\]|#\n\x00]+)(?:[#|][^\[\]\n]*)?\]\](?!\()"

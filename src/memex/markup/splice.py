@@ -29,7 +29,8 @@ def add_rows(text: str, title: str, rows: Sequence[str]) -> str:
 def add_ref_rows(text: str, title: str, refs: Sequence[Ref]) -> str:
     """List pages in a section, but for those that it links to already."""
     page = Page.of(text)
-    listed = page.links_in(page.rows_of(title))
+    is_linked = any(page.may_link_to(ref.slug) for ref in refs)
+    listed = page.links_in(page.rows_of(title)) if is_linked else ()
     return add_rows(text, title, [f"- {ref}" for ref in refs if ref.slug not in listed])
 
 

@@ -8,7 +8,7 @@ import re
 import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,6 +59,7 @@ class Catalog(FileTree):
         super().__init__(root)
         self._database = database
         self._is_synced = False
+        self._not_begun: set[str] = set()  # An import asks about the same words in every source.
         database.execute("PRAGMA cache_size = -40000")  # KB. Building it is mostly random writes.
         (version,) = database.execute("PRAGMA user_version").fetchone()
         self._is_new = version == 0
@@ -144,7 +145,10 @@ class Catalog(FileTree):
         query = """SELECT value FROM json_each(?) WHERE EXISTS (
             SELECT 1 FROM keys WHERE keys.key >= value AND keys.key < value || '!'
         )"""
-        return {key for (key,) in self._synced.execute(query, [_as_json(keys)])}
+        asked = set(keys) - self._not_begun
+        begun = {key for (key,) in self._synced.execute(query, [_as_json(asked)])}
+        self._not_begun |= asked - begun
+        return begun
 
     def raw_files_under(self, keys: Collection[str]) -> list[str]:
         return [path for path, page in self._filed_under(keys) if not page]
@@ -181,7 +185,7 @@ class Catalog(FileTree):
 
     def _add(self, path: str, stamp: str, text: str | None) -> None:
         from memex.markup.pages import Page
-        from memex.wiki.keys import page_keys, raw_file_keys
+        from memex.wiki.keys import beginnings, page_keys, raw_file_keys
 
         stored_page = None
         if layout.is_page(path):
@@ -198,6 +202,7 @@ class Catalog(FileTree):
             (path, stamp, digest, stored_page),
         ).lastrowid
         rows = [(printable(key), file) for key in keys]
+        self._not_begun -= beginnings(keys)
         self._synced.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
         self._synced.execute("INSERT INTO awaiting_words VALUES (?)", (file,))
         if stored_page:
@@ -218,7 +223,7 @@ class Catalog(FileTree):
         """Done only when words are asked for, since it is the slow part and most never ask."""
         waiting = "SELECT id, path FROM files WHERE id IN (SELECT file FROM awaiting_words)"
         rows = self._synced.execute(waiting).fetchall()
-        texts = ((file, _searchable(self.read(path) or "")) for file, path in rows)
+        texts = ((file, _searchable(path, self.read(path) or "")) for file, path in rows)
         self._synced.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", texts)
         self._synced.execute("DELETE FROM awaiting_words")
 
@@ -240,9 +245,10 @@ class Catalog(FileTree):
 
 
 def _as_json(keys: Collection[str]) -> str:
-    return json.dumps([key if key.isprintable() else printable(key) for key in keys])
+    return json.dumps(list(keys if "".join(keys).isprintable() else map(printable, keys)))
 
 
+@lru_cache(maxsize=2_000)
 def _page_info(path: str, stored: str) -> PageInfo:
     kind, title, aliases, tags, status, sources = json.loads(stored)
     return PageInfo(
@@ -257,6 +263,10 @@ def _page_info(path: str, stored: str) -> PageInfo:
     )
 
 
-def _searchable(text: str) -> str:
+def _searchable(path: str, text: str) -> str:
     """The tokenizer finds nothing inside a run of Chinese, so each character is made a word."""
+    from memex.markup.pages import Page
+
+    if layout.is_page(path) and (page := Page.of(text)).folded is not page:
+        text = " ".join(page.folded.text.split())
     return text if text.isascii() else re.sub(f"[{UNSPACED}]", r" \g<0> ", printable(text))

@@ -102,15 +102,15 @@ def sync_folder(path: Path) -> None:
 
 def confined(root: Path, path: str) -> Path:
     """Where a write to `path` would land, symlinks followed, provided that is inside the memex."""
-    real_root = Path(os.path.realpath(root))
-    target = Path(os.path.realpath(real_root / path))
-    inner = target.parts[len(real_root.parts) :]
-    if real_root not in target.parents or ".git" in map(str.lower, inner):
+    real_root = os.path.join(os.path.realpath(root), "")
+    target = os.path.realpath(os.path.join(real_root, path))
+    inner = target[len(real_root) :].lower().split(os.sep)
+    if not os.path.normcase(target).startswith(os.path.normcase(real_root)) or ".git" in inner:
         raise StoreError(
             f"{path} leads out of the memex, to {target}, so nothing was written.",
             "Replace the symlink with a real file or folder.",
         )
-    return target
+    return Path(target)
 
 
 def is_writable(root: Path, path: str) -> bool:

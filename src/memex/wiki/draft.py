@@ -2,15 +2,14 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate
 
+from memex.caching import lazy
 from memex.markup.pages import Page
 from memex.model import layout
 from memex.model.changeset import Edit
 from memex.model.page import PageInfo
 from memex.model.view import WikiView
-from memex.wiki.keys import page_keys, raw_file_keys
+from memex.wiki.keys import beginnings, page_keys, raw_file_keys
 
 
 @dataclass(frozen=True)
@@ -18,10 +17,9 @@ class _Filed:
     page: PageInfo | None
     keys: set[str]
 
-    @cached_property
+    @lazy
     def begun(self) -> set[str]:
-        """The keys, and the first words of each."""
-        return {run for key in self.keys for run in accumulate(key.split(" "), "{} {}".format)}
+        return beginnings(self.keys)
 
 
 def _file(path: str, text: str | None) -> _Filed:

@@ -1,6 +1,7 @@
 """The keys under which pages and raw files are filed, and the look-ups that they allow."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from memex.language.names import initials, name_forms, name_key, personal_name, short_names
 from memex.markup.frontmatter import Frontmatter
@@ -82,6 +83,11 @@ def raw_file_keys(path: str, text: str) -> set[str]:
     origin = front.text("source-url")
     keys = {slug_key(raw_slug(path)), text_identity(text[front.end :])}
     return keys | {origin_key(origin)} if origin else keys
+
+
+def beginnings(keys: Iterable[str]) -> set[str]:
+    """The keys, and the first words of each."""
+    return {run for key in keys for run in accumulate(key.split(" "), "{} {}".format)}
 
 
 def page_by_slug(view: WikiView, slug: str) -> PageInfo | None:

@@ -5,26 +5,40 @@ paywalls or cookies does not match.
 """
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
+
+_EAST_ASIAN = re.compile("[\u3040-\ud7a3]")
+_IN_AN_ALPHABET = re.compile("[a-zа-я]{3}")
 
 
 class Notice:
-    """Compiled when first needed, since that is slow and a long article needs none."""
+    """For text in lower case. Compiling is slow, so it waits until a text needs it."""
 
-    def __init__(self, source: str) -> None:
-        self._source = source
+    def __init__(self, *patterns: str) -> None:
+        self._patterns = patterns
+
+    def pattern_for(self, text: str) -> re.Pattern[str]:
+        return self._all if _EAST_ASIAN.search(text) else self._alphabetic
+
+    def is_all_of(self, text: str) -> bool:
+        return self.pattern_for(text).fullmatch(text) is not None
 
     @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        return re.compile(self._source)
+    def _all(self) -> re.Pattern[str]:
+        return _any_of(self._patterns)
+
+    @cached_property
+    def _alphabetic(self) -> re.Pattern[str]:
+        return _any_of(list(filter(_IN_AN_ALPHABET.search, self._patterns)))
 
 
-def _any_of(*patterns: str) -> Notice:
-    """For text in lower case. Sentence starts are looked for once, which is far quicker."""
+def _any_of(patterns: Sequence[str]) -> re.Pattern[str]:
+    """Sentence starts are looked for once, which is far quicker."""
     openings = [pattern.removeprefix(_START) for pattern in patterns if pattern.startswith(_START)]
     others = [pattern for pattern in patterns if not pattern.startswith(_START)]
     shared = [f"{_START}(?:{'|'.join(openings)})"] if openings else []
-    return Notice("|".join([*shared, *others]))
+    return re.compile("|".join([*shared, *others]))
 
 
 _START = r"(?:^|(?<=[.!?:…] ))(?:please,? )?"
@@ -58,7 +72,7 @@ _PAY = (
 _UM_ZU = r"um (?:diesen artikel )?weiterzulesen"
 _SIGN_IN = r"(?:(?:log|sign) ?(?:in|up)|register|create (?:a free|an|your(?: free)?) account)"
 
-PAYWALL = _any_of(
+PAYWALL = Notice(
     rf"{_START}{_PAY}{_GAP} to {_READ_ON}",
     rf"{_START}to {_READ_ON}{_GAP}(?:{_PAY}|subscription)",
     rf"{_START}(?:this|the (?:rest of (?:this|the)|full)) (?:\w+ )?{_PIECE} is {_GAP}"
@@ -86,7 +100,7 @@ PAYWALL = _any_of(
     r"|有料会員限定(?:の?記事|コンテンツ)?(?:です|となります)?(?!\w)"
     r"|유료 ?회원 ?전용(?: ?(?:기사|콘텐츠|서비스))?(?:입니다|\W*$))",
 )
-LOGIN = _any_of(
+LOGIN = Notice(
     rf"{_START}{_SIGN_IN}{_GAP} to (?:{_READ_ON}|your account|view\b|see\b|access\b)",
     rf"{_START}to {_READ_ON}{_GAP}{_SIGN_IN}",
     rf"{_START}you (?:must|need to|have to) (?:be (?:logged|signed) in|{_SIGN_IN})"
@@ -99,7 +113,7 @@ LOGIN = _any_of(
     r"로그인이 필요(?:합니다|해요|한 (?:서비스|페이지)입니다|\W*$)",
     rf"{_START}(?:your session has (?:expired|timed out)|(?:login|sign-in) (?:is )?required)",
 )
-ROBOT_CHECK = _any_of(
+ROBOT_CHECK = Notice(
     rf"(?:{_START}|, |please |we (?:just )?need to |help us )"
     r"(?:verify(?:ing)?|confirm|prove|(?:click.{0,30})?let us know|mak(?:e|ing) sure) "
     r"(?:that )?you(?: are|['’]re) (?:a |not a )?"
@@ -122,7 +136,7 @@ ROBOT_CHECK = _any_of(
     rf"{_START}you don['’]t have permission to access",
     r"(?:cloudflare )?ray id:|this (?:web)?site (?:uses|is using) a security service to protect",
 )
-SCRIPT_SHELL = _any_of(
+SCRIPT_SHELL = Notice(
     rf"{_START}(?:you (?:need to|must) )?(?:enable|turn on) (?:javascript|js\b)",
     rf"{_START}(?:this|our) (?:site|website|page|app|application) (?:needs|requires)"
     rf"{_GAP}javascript",
@@ -136,7 +150,7 @@ SCRIPT_SHELL = _any_of(
     rf"{_START}loading(?:\.\.\.|…)",
 )
 _EUROPE = r"(?:the |most |your )?(?:eu\b|eea\b|europe)"
-REGION_BLOCK = _any_of(
+REGION_BLOCK = Notice(
     rf"{_COMMAND}(?:but )?(?:(?:this|our) (?:web ?site|site|content|page|service)s? (?:is|are)"
     r"|we(?: are|['’]re))(?: \w+ly)?(?: not|n['’]t| no longer| un)(?: \w+ly)?"
     r" ?(?:available|accessible) "
@@ -154,7 +168,7 @@ REGION_BLOCK = _any_of(
     r"您所在的(?:国家|地区|國家|地區).{0,6}(?:不可用|[无無]法)",
     r"お住まいの(?:国|地域)[^。]{0,12}利用(?:いただけ|でき)ません",
 )
-CONSENT_REQUEST = _any_of(
+CONSENT_REQUEST = Notice(
     rf"{_START}we(?:,| and| &)?{_GAP} (?:use|store|process|place){_GAP}"
     r"(?:cookies|device|personal data)",
     rf"{_START}(?:this|our) (?:web)?site uses cookies",
@@ -167,14 +181,14 @@ CONSENT_REQUEST = _any_of(
     r"(?:nos partenaires|nuestros socios|nostri partner|onze partners"
     r"|unsere partner)\b.{0,80}cookie",
 )
-CONSENT_TOPIC = _any_of(
+CONSENT_TOPIC = Notice(
     r"cookie|consent|privacy|partner|personal data|personali[sz]ed|legitimate interest|advertis",
     r"accept all|reject all|preferences|datenschutz|einwillig|zustimm|données|privacidad|datos",
     r"toestemming|consenso|partenaires|socios|согласи|クッキー|同意|隐私",
 )
 _SORRY = rf"{_START}(?:(?:we['’]re |we are )?sorry|oops|unfortunately)?[,!]? ?(?:but )?"
 _THING = r"(?:page|article|post|story|content|file|url|resource|document|video|blog|site|account)"
-MISSING = _any_of(
+MISSING = Notice(
     rf"{_SORRY}(?:the|this|that) (?:requested )?{_THING}\b{_GAP}(?:(?:not|n['’]t"
     r"|cannot) (?:be )?found"
     r"|(?:does ?n[o'’]t|no longer) exists?|(?:no longer|not|n['’]t) available"
@@ -189,7 +203,7 @@ MISSING = _any_of(
     r"(?:[页頁]面不存在|该内容已被.{0,4}删除)(?:或|(?!\w))",
     r"お探しの(?:ページ|記事)[はが]|페이지를 찾을 수 없",
 )
-PARKED = _any_of(
+PARKED = Notice(
     rf"{_START}(?:this|the) domain(?: name)?(?: \S+)? (?:is|may be|might be|has(?: been)?) "
     r"(?:(?:available )?for sale|parked|expired|(?:recently )?registered (?:at|with))",
     r"^\S+\.[a-z]{2,12} (?:is|may be) (?:for sale|parked|available for purchase)(?:[.!]|$)",
@@ -205,21 +219,21 @@ PARKED = _any_of(
 
 # What the whole of a wall's title or heading says.
 WALL_TITLES = {
-    "a robot check": _any_of(
+    "a robot check": Notice(
         r"just a moment|attention required|access denied|are you a (?:robot|human)",
         r"(?:security|robot|bot) check|(?:human|security) verification|pardon our interruption",
         r"making sure you['’]re not a bot|einen moment|un instant|un momento|один момент|安全验证",
     ),
-    "blocked in your region": _any_of(
+    "blocked in your region": Notice(
         r"(?:(?:content|site|website) )?(?:not |un)available in your (?:region|country|location)",
         r"(?:(?:error )?451\W{0,3})?unavailable (?:for|due to) legal reasons",
     ),
-    "a login page": _any_of(
+    "a login page": Notice(
         r"(?:log|sign)[ -]?(?:in|on)(?: required| to \S+(?: \S+)?| or sign up)?",
         r"anmelden|anmeldung|connexion|se connecter|iniciar sesión|вход|登录|ログイン|로그인",
     ),
 }
-ERROR_TITLE = _any_of(
+ERROR_TITLE = Notice(
     r"(?:(?:error )?404\W{0,3})?(?:page |file )?not found|(?:error )?404(?: error)?",
     r"(?:oops\W{1,3})?(?:that|this) page (?:can['’]t be found|does ?n[o'’]t exist)|nothing found",
     r"(?:403\W{0,3})forbidden|(?:50\d\W{0,3})?(?:service unavailable|bad gateway"

@@ -43,7 +43,7 @@ def _unquoted(text: str) -> str:
 def said_at(text: str, notice: Notice) -> int | None:
     """Where the text gives the notice itself, rather than quoting or reporting it."""
     text = _unquoted(text[:_LONGEST_TEXT])
-    for found in notice.pattern.finditer(text):
+    for found in notice.pattern_for(text).finditer(text):
         lead = _SENTENCE_END.split(text[: found.start()])[-1]
         is_reported = _REPORT.search(lead) and not _ADDRESS.search(lead)
         if not is_reported and not _REPORT_AFTER.match(text, found.end()):

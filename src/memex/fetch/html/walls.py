@@ -89,7 +89,7 @@ def _absence(blocks: list[Block], page: Surroundings) -> str | None:
         return None
     names = [part.strip(" .!?…。") for part in (*title_parts(page.title), page.heading)]
     prose = [block for block in blocks if block.kind is BlockKind.PARAGRAPH]
-    is_titled = any(map(notices.ERROR_TITLE.pattern.fullmatch, names))
+    is_titled = any(map(notices.ERROR_TITLE.is_all_of, names))
     if is_titled and (words < _SHORT_TEASER or page.says(notices.MISSING)):
         return "an error page"
     for kind, notice in _ABSENCES.items():
@@ -120,7 +120,7 @@ def _problem(blocks: list[Block], page: Surroundings) -> str | None:
         return "is behind a paywall"
     for kind, title in notices.WALL_TITLES.items():
         parts = (part.strip(" .!?…") for part in title_parts(page.title))
-        if own_words < _SHORT_TEASER and any(map(title.pattern.fullmatch, parts)):
+        if own_words < _SHORT_TEASER and any(map(title.is_all_of, parts)):
             return f"is {kind}"
     is_thin = own_words < (_SHORTEST_FILE if page.is_file else _SHORTEST_PAGE)
     cleared = {block.text for block in own if _may_be_notice(block)}
@@ -145,9 +145,8 @@ def _is_teaser(own: list[Block], page: Surroundings, notice: notices.Notice) -> 
 
 
 def _is_consent_wall(blocks: list[Block]) -> bool:
-    on_topic = [
-        block for block in blocks if notices.CONSENT_TOPIC.pattern.search(block.text.lower())
-    ]
+    topic = notices.CONSENT_TOPIC.pattern_for
+    on_topic = [block for block in blocks if topic(block.text).search(block.text.lower())]
     asks = any(
         block.kind is not BlockKind.QUOTE and says(block.text, notices.CONSENT_REQUEST)
         for block in on_topic[:3]

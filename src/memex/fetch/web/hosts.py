@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from memex.errors import FetchError
@@ -26,6 +26,7 @@ class _Host:
     resting_until: float = 0
     busy_since: float | None = None
     refusals: int = 0
+    waiting: list[object] = field(default_factory=list)
 
 
 class Hosts:
@@ -39,13 +40,16 @@ class Hosts:
 
     @contextmanager
     def turn(self, url: str) -> Iterator[None]:
+        """First come, first served: an import waits for its earliest item."""
         with self._changed:
-            host = self._hosts[server_of(url)]
+            host, ticket = self._hosts[server_of(url)], object()
+            host.waiting.append(ticket)
             while not (is_shut := self._is_closed or host.refusals >= _REFUSALS_IN_A_ROW):
                 rest = host.resting_until - time.monotonic()
-                if rest <= 0 and host.active < AT_A_TIME:
+                if rest <= 0 and ticket in host.waiting[: AT_A_TIME - host.active]:
                     break
                 self._changed.wait(rest if rest > 0 else None)
+            host.waiting.remove(ticket)
             if is_shut:
                 raise FetchError(
                     f"The site asks for a pause of over {self._longest_wait:g} s.",

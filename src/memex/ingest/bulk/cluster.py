@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from memex.errors import WorkerError
@@ -20,6 +19,8 @@ _SECONDS_FOR_A_WORKER = 120
 
 @contextmanager
 def cluster_executor(address: str) -> Iterator[Executor]:
+    from importlib.metadata import version
+
     try:
         from distributed import Client
     except ImportError as error:

@@ -3,6 +3,7 @@
 import pickle
 import re
 from dataclasses import dataclass, replace
+from importlib import import_module
 from urllib.parse import parse_qsl, urlsplit
 
 from memex.errors import MemexError, SourceError
@@ -40,6 +41,10 @@ def prepare(entry: Entry, fetched: Fetched | MemexError, limits: Limits) -> byte
         return pickle.dumps(Prepared(extractor, digest), pickle.HIGHEST_PROTOCOL)
     except Exception as error:  # noqa: BLE001 - see `as_failure`.
         return as_failure(error, entry)
+
+
+def warm_up() -> None:
+    import_module("memex.fetch.html.page")
 
 
 def _source(entry: Entry, fetched: Fetched | MemexError, limits: Limits) -> Source:

@@ -20,6 +20,7 @@ from memex.ingest.bulk.cluster import cluster_executor
 from memex.ingest.bulk.failures import render_failed_list
 from memex.ingest.bulk.items import Item, ListArgument, distinct_items, read_lists
 from memex.ingest.bulk.pipeline import Pipeline
+from memex.ingest.bulk.prepare import warm_up
 from memex.ingest.bulk.tally import Tally
 from memex.ingest.prior import by_address
 from memex.ingest.writers import Writer
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 # A commit costs about the same whatever it holds, but others wait for the lock meanwhile.
 _ITEMS_IN_A_BATCH = 100
 _BYTES_IN_A_BATCH = 16 * MEGABYTE
-_SECONDS_TO_FILL_A_BATCH = 0.3
+_SECONDS_TO_FILL_A_BATCH = 0.1
 _SECONDS_BETWEEN_BATCHES = 0.03  # Long enough for a waiting command to take the lock.
 _SECONDS_TO_CONVERT = 600
 _GAVE_UP = (
@@ -136,7 +137,7 @@ class _Run:
             return
         limits = self._options.limits
         with ExitStack() as stack:
-            executor = stack.enter_context(self._executor())
+            executor = stack.enter_context(self._executor(len(items)))
             hosts = stack.enter_context(closing(Hosts(limits.max_retry_wait)))
             reader = SourceReader(limits, self._options.transport, hosts=hosts)
             stack.callback(reader.close)
@@ -144,13 +145,17 @@ class _Run:
             for batch in self._batches(items, stack.enter_context(pipeline)):
                 self._commit(batch)
 
-    def _executor(self) -> AbstractContextManager[Executor]:
+    def _executor(self, count: int) -> AbstractContextManager[Executor]:
         options = self._options
         if options.executor:
             return nullcontext(options.executor)
         if options.scheduler:
             return cluster_executor(options.scheduler)
-        return Workers(options.jobs or usable_cores(), _SECONDS_TO_CONVERT)
+        jobs = min(options.jobs or usable_cores(), count)
+        workers = Workers(jobs, _SECONDS_TO_CONVERT)
+        for _ in range(jobs):  # They start up while the first items are being downloaded.
+            workers.submit(warm_up)
+        return workers
 
     def _batches(self, items: Sequence[Item], pipeline: Pipeline) -> Iterator[list[Ready]]:
         """The lock is never held while waiting, so a batch is what is ready, or nearly."""

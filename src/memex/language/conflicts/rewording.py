@@ -1,6 +1,7 @@
 """A sentence put in the plain wording that the rest of the package reads."""
 
 import re
+from functools import lru_cache
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # An aside that picks out a version or a year is part of the statement.
@@ -26,6 +27,7 @@ _REWORDINGS = [
 ]
 
 
+@lru_cache(maxsize=2_000)  # A sentence is read once for each page that it names.
 def plain(sentence: str) -> str:
     """With no asides, quote marks or contractions, and with a life's dates as clauses."""
     text = _LIFE.sub(r", who was born on \1, who died on \2,", sentence)

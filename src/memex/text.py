@@ -39,14 +39,10 @@ def holds_words(text: str, words: str) -> bool:
     start = text.find(words) if words else -1
     while start >= 0:
         end = start + len(words)
-        if not (_is_inside_a_word(text, start) or _is_inside_a_word(text, end)):
+        if not (_INSIDE_A_WORD.match(text, start) or _INSIDE_A_WORD.match(text, end)):
             return True
         start = text.find(words, start + 1)
     return False
-
-
-def _is_inside_a_word(text: str, position: int) -> bool:
-    return _INSIDE_A_WORD.match(text, position) is not None
 
 
 def word_starts(text: str, letters: str, *, any_case: bool = False) -> Iterator[tuple[int, int]]:

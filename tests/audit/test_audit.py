@@ -1,8 +1,11 @@
 import hashlib
 import json
+import shutil
 
 import pytest
 from memexes import BABBAGE, LOVELACE, TIDES, TODAY
+
+from memex import Memex
 
 PAGE = "pages/ada-lovelace.md"
 SOURCE = "pages/notes-on-the-engine.md"
@@ -315,3 +318,30 @@ def test_a_report_is_written_and_logged(wiki):
     assert "One says 1815, the other 1816." in report.partition("## Contradictions")[2]
     assert "1 source, 3 pages" in report.partition("## Thinly covered domains")[2]
     assert wiki.memex.status().recent[-1].operation == "audit"
+
+
+def test_an_audit_after_each_edit_finds_what_one_with_no_cache_does(wiki, monkeypatch, tmp_path):
+    monkeypatch.setattr("memex.store.memo._FILES_IN_A_ROW", 3)
+    monkeypatch.setattr("memex.store.scan._SETTLING_NS", 0)
+    monkeypatch.setattr("memex.audit.reading._PAGES_FOR_A_PROCESS", 4)
+    for number in range(12):
+        add_sound_page(wiki, f"Note {number}", f'"{TRUE}" — {CITED}')
+    edits = [
+        lambda: None,
+        lambda: wiki.edit("pages/note-3.md", TRUE, FALSE),
+        lambda: (wiki.root / "pages/note-7.md").unlink(),
+        lambda: wiki.append("pages/note-1.md", "See [REF:mx-person:note-2]."),
+        lambda: wiki.edit(RAW, TRUE, FALSE),
+        lambda: wiki.edit(RAW, FALSE, TRUE),
+    ]
+
+    counts = []
+    for number, edit in enumerate(edits):
+        edit()
+        clone = shutil.copytree(wiki.root, tmp_path / str(number), ignore=lambda *_: [".memex"])
+        findings = wiki.memex.audit().findings
+        assert findings == wiki.memex.audit().findings == Memex(clone).audit().findings
+        counts.append(len(findings))
+
+    assert counts[:4] == [0, 1, 3, 4]
+    assert counts[4] > counts[5] == 4

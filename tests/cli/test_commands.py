@@ -5,6 +5,7 @@ import sys
 
 import click
 import pytest
+from click.testing import CliRunner
 from memexes import COMMAND, LOVELACE, PROJECT, article, cli
 from webserver import RawReply, Reply, redirect
 
@@ -212,3 +213,15 @@ def test_saving_text_loads_nothing_that_only_the_web_needs(wiki):
     loaded = subprocess.check_output([sys.executable, "-c", script, wiki.root, LOVELACE], text=True)
 
     assert {"httpx", "trafilatura", "lxml"}.isdisjoint(loaded.split())
+
+
+@pytest.mark.parametrize("typed", ["save", "brief", "import", "capture", "save x --digest"])
+def test_the_shell_completes_file_names(typed):
+    words = f"memex {typed} no"
+    asked = {"COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+
+    done = CliRunner(env=asked | {"_MEMEX_COMPLETE": "bash_complete"}).invoke(
+        main, prog_name="memex"
+    )
+
+    assert done.stdout.split() == ["file,no"]

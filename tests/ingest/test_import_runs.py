@@ -13,6 +13,7 @@ from memexes import COMMAND, Wiki, article, essay
 from webserver import Reply, WebServer
 
 from memex import Limits, Memex, MemexError
+from memex.fetch.web.hosts import Hosts
 from memex.workers import Workers
 
 PATIENCE = 60  # Only so that a broken test ends.
@@ -62,6 +63,25 @@ def test_each_host_gets_four_downloads_at_a_time(wiki):
 
     assert most == [4, 4]
     assert [len(group.urls) for group in result.failures] == [48]
+
+
+def test_downloads_that_wait_for_a_host_go_in_the_order_that_they_came():
+    hosts, url, order = Hosts(PATIENCE), "https://example.org/", []
+
+    def download(number):
+        with hosts.turn(url):
+            order.append(number)
+
+    with ThreadPoolExecutor(12) as threads, ExitStack() as others:
+        for _ in range(3):
+            others.enter_context(hosts.turn(url))
+        with hosts.turn(url):
+            for number in range(12):
+                threads.submit(download, number)
+                wait_for(lambda n=number: len(hosts._hosts["example.org"].waiting) > n)
+        wait_for(lambda: len(order) == 12)
+
+    assert order == list(range(12))
 
 
 def test_retry_after_rests_the_whole_host_and_is_not_counted_as_fetch_time(wiki, server):

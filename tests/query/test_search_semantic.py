@@ -80,7 +80,7 @@ def test_without_the_extra_only_asking_for_it_fails(pages, monkeypatch):
     monkeypatch.setattr(search_model, "find_spec", lambda name: None)
 
     assert slugs(pages, "ocean") == ["tides"]
-    with pytest.raises(MemexError, match=r"\[semantic\]"):
+    with pytest.raises(MemexError, match="`semantic` extra"):
         pages.memex.search("ocean", semantic=True)
 
 

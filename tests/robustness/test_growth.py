@@ -1,7 +1,9 @@
 """Huge and deeply nested pages. Where the work grew with the square, each of these took minutes."""
 
+import gc
+
 import pytest
-from memexes import LOVELACE
+from memexes import LOVELACE, essay
 
 from memex.markup.anchors import with_anchor, with_title
 from memex.markup.frontmatter import Frontmatter
@@ -74,3 +76,19 @@ def test_a_page_with_huge_frontmatter_is_merged(wiki):
     wiki.memex.merge("engine", "analytical-engine")
     front = wiki.front("pages/analytical-engine.md")
     assert (front["aliases"][-3_000:], front["key2999"]) == (names, "mine")
+
+
+def test_saves_leave_no_page_for_the_garbage_collector(wiki):
+    """The command seldom collects, so a cycle through a page would grow with every import."""
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        for number in range(12):
+            wiki.save(essay(number))
+        gc.collect()
+        left = [each for each in gc.garbage if isinstance(each, Page)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+
+    assert left == []

@@ -173,4 +173,4 @@ def test_findings_are_capped_and_say_so(call, wiki):
 def test_a_missing_extra_is_explained(monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     result = cli("mcp")
-    assert (result.exit_code, result.stdout, "[mcp]" in result.stderr) == (1, "", True)
+    assert (result.exit_code, result.stdout, "`mcp` extra" in result.stderr) == (1, "", True)

@@ -107,7 +107,10 @@ def test_it_says_when_there_is_no_memex(wiki):
     assert "There is no memex" in wiki.run("view").stderr
 
 
-def test_it_names_the_extra_that_it_needs(wiki, monkeypatch):
+def test_it_says_how_to_add_its_extra_to_this_installation(wiki, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
+    assert f"`web` extra: `{sys.executable} -m pip install 'starlette" in wiki.run("view").stderr
 
-    assert "pip install '.[web]'" in wiki.run("view").stderr
+    (tmp_path / "pipx_metadata.json").write_text("{}")
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    assert "`pipx inject memex 'starlette" in wiki.run("view").stderr

@@ -12,6 +12,7 @@ from memex.agents import entries
 from memex.agents.settings import Settings
 from memex.agents.tables import AGENTS, HOOKS, MEMORY_SKILL, SKILLS, Agent
 from memex.errors import SettingsError
+from memex.extras import how_to_install
 from memex.model import layout
 from memex.model.changeset import Changeset, Edit
 from memex.model.install import InstallResult
@@ -94,4 +95,4 @@ def _still_missing(root: Path) -> Iterator[str]:
             " To use another, install again with --memex PATH."
         )
     if find_spec("mcp") is None:
-        yield "The MCP server needs the `mcp` extra: in a clone, `pip install '.[mcp]'`."
+        yield f"The MCP server cannot start yet. {how_to_install('mcp')}"

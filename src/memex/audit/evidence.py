@@ -1,17 +1,17 @@
 """Whether the raw files are as they were saved, and say what the pages quote."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from memex.audit.facts import Fault
+from memex.audit.facts import Fault, PageFacts
 from memex.audit.inventory import Inventory
 from memex.markup import frontmatter
 from memex.markup.evidence import Evidence
-from memex.markup.quotations import Quotation
 from memex.model.checks import finding
 from memex.model.findings import Finding
 from memex.text import comparable, holds_words, one_line, shorten
+
+_Asked = tuple[str, str, int]  # A page's path, the words that it quotes, and their offset.
 
 
 def check_raw_files(inventory: Inventory) -> Iterator[Finding]:
@@ -34,28 +34,28 @@ def check_raw_files(inventory: Inventory) -> Iterator[Finding]:
 def check_quotations(inventory: Inventory) -> Iterator[Finding]:
     """A page is verified again only if it, or a source that it cites, has changed."""
     sources = _Sources(inventory)
-    asked: dict[str, list[tuple[str, Quotation]]] = defaultdict(list)
-    cited: dict[str, tuple[str, ...]] = {}
+    asked: dict[str, list[_Asked]] = defaultdict(list)
+    outdated: dict[str, PageFacts] = {}
     for path, facts in inventory.pages.items():
-        if facts.basis != sources.basis(facts.cited):
-            quotations = inventory.quotations(path)
-            cited[path] = tuple(dict.fromkeys(each.source or "" for each in quotations))
-            for quotation in quotations:
-                asked[quotation.source or ""].append((path, quotation))
+        if facts.basis is None or facts.basis != sources.basis(facts.cited):
+            cited: dict[str, None] = {}
+            for slug, words, start in inventory.quotations(path):
+                asked[slug].append((path, words, start))
+                cited[slug] = None
+            outdated[path] = facts.verified(tuple(cited), sources.basis(cited))
     faults: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    for slug, quotations_of_it in asked.items():
-        for path, quotation, fault in sources.unsupported(slug, quotations_of_it):
-            faults[path].append((quotation.start, fault))
-    for path, slugs in cited.items():
-        page = inventory.open(path) if path in faults else None
+    for slug, quotations in asked.items():
+        for path, start, fault in sources.unsupported(slug, quotations):
+            faults[path].append((start, fault))
+    for path, found in faults.items():
+        page = inventory.open(path)
         verdict: tuple[Fault, ...] = tuple(
             ("UNSUPPORTED_QUOTE", page.line(start) if page else 1, fault, "")
-            for start, fault in faults.get(path, ())
+            for start, fault in found
         )
-        facts = inventory.pages[path]
-        inventory.keep(
-            path, facts._replace(cited=slugs, basis=sources.basis(slugs), unsupported=verdict)
-        )
+        outdated[path] = outdated[path]._replace(unsupported=verdict)
+    for path, facts in outdated.items():
+        inventory.keep(path, facts)
     for path, facts in inventory.pages.items():
         for code, line, fault, remedy in facts.unsupported:
             yield finding(code, path, line, fault, remedy)
@@ -66,20 +66,17 @@ class _Sources:
         self._inventory = inventory
         self._versions: dict[str, list[str]] = {}
         self._marks: dict[str, str] = {}
-        for slug, paths in inventory.paths_by_slug.items():
-            if lists := [inventory.versions[path] for path in paths if path in inventory.versions]:
-                self._versions[slug] = [raw for versions in lists for raw in versions]
-                hashes = (inventory.raw(raw) for raw in self._versions[slug])
-                text = " ".join(facts.sha256 if facts else "missing" for facts in hashes)
-                self._marks[slug] = hashlib.sha256(text.encode()).hexdigest()[:16]
+        for path, versions in inventory.versions.items():
+            self._versions.setdefault(inventory.pages[path].slug, []).extend(versions)
+        for slug, versions in self._versions.items():
+            hashes = map(inventory.raw, versions)
+            self._marks[slug] = "+".join(raw.sha256[:16] if raw else "missing" for raw in hashes)
 
-    def basis(self, slugs: tuple[str, ...]) -> str:
+    def basis(self, slugs: Iterable[str]) -> str:
         """It changes whenever the evidence for these sources does."""
         return " ".join([self._marks.get(slug, "-") for slug in slugs])
 
-    def unsupported(
-        self, slug: str, quotations: list[tuple[str, Quotation]]
-    ) -> Iterator[tuple[str, Quotation, str]]:
+    def unsupported(self, slug: str, quotations: list[_Asked]) -> Iterator[tuple[str, int, str]]:
         versions = self._versions.get(slug)
         # A dead link and a missing file are findings of their own. A person is no source.
         if versions is None or not all(map(self._inventory.raw, versions)):
@@ -87,17 +84,17 @@ class _Sources:
         for raw in versions:
             quotations = _not_in(self._inventory.catalog.read(raw) or "", quotations)
         where = f"is not in {versions[0]}" if versions else f"cites {slug}, which has no raw file"
-        for path, quotation in quotations:
-            yield path, quotation, f'The quotation "{shorten(quotation.words, 120)}" {where}.'
+        for path, words, start in quotations:
+            yield path, start, f'The quotation "{shorten(words, 120)}" {where}.'
 
 
-def _not_in(raw: str, quotations: list[tuple[str, Quotation]]) -> list[tuple[str, Quotation]]:
-    """Most are found letter for letter, so a source is seldom parsed."""
-    left = [each for each in quotations if not holds_words(raw, each[1].words)]
+def _not_in(raw: str, quotations: list[_Asked]) -> list[_Asked]:
+    """Most are found letter for letter, so a source is seldom parsed. Many are on several pages."""
+    left = {words for words in {each[1] for each in quotations} if not holds_words(raw, words)}
     if left:
         folded = comparable(raw)
-        left = [each for each in left if not holds_words(folded, comparable(each[1].words))]
-    evidence = Evidence(frontmatter.body(raw)) if left else None
-    return [
-        each for each in left if each[1].words and evidence and not evidence.holds(each[1].words)
-    ]
+        left = {words for words in left if not holds_words(folded, comparable(words))}
+    if left:
+        evidence = Evidence(frontmatter.body(raw))
+        left = {words for words in left if words and not evidence.holds(words)}
+    return [each for each in quotations if each[1] in left]

@@ -36,6 +36,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 class PageFacts(NamedTuple):
     kind: str
+    slug: str
     faults: list[Fault]
     targets: str = ""  # "kind:slug" for each link, with no kind for an older form.
     title_line: int = 1
@@ -48,6 +49,9 @@ class PageFacts(NamedTuple):
     cited: tuple[str, ...] = ()
     basis: str | None = None
     unsupported: tuple[Fault, ...] = ()
+
+    def verified(self, cited: tuple[str, ...], basis: str) -> "PageFacts":
+        return PageFacts._make((*self[:-3], cited, basis, ()))
 
 
 class RawFacts(NamedTuple):
@@ -64,34 +68,48 @@ def raw_facts(data: bytes) -> RawFacts:
 
 
 def page_facts(path: str, page: Page | None) -> PageFacts:
+    stem = layout.stem(path)
+    slug = link_name(stem)
     if page is None:
-        return _unreadable(1, "This file cannot be read.", "Check its permissions.")
+        return _unreadable(slug, 1, "This file cannot be read.", "Check its permissions.")
     if junk := _junk_in(page):
-        return _unreadable(junk, "This file is not text.", "Save it as UTF-8, or restore it.")
-    kind = page.kind(path)
-    faults = [*_syntax_faults(page), *_frontmatter_faults(page, path)]
-    if not layout.is_page(path):
-        return PageFacts(kind.value, faults, _targets(page, path, kind))
-    anchors = list(ANY_ANCHOR.finditer(page.live))
-    is_anchored = len(anchors) == 1 and anchors[0][0] == anchor(kind, layout.stem(path))
-    title_line = page.line(anchors[0].start() if is_anchored else page.h1.start if page.h1 else 0)
-    if not (is_anchored and is_slug(layout.stem(path))):
-        faults.append(_anchor_fault(page, path, anchors, title_line))
-    if kind is PageKind.CONCEPT and f"\n## {GAPS}\n" not in page.live and not page.heading(GAPS):
+        return _unreadable(slug, junk, "This file is not text.", "Save it as UTF-8, or restore it.")
+    kind, live, front, is_page = page.kind(path), page.live, page.front, layout.is_page(path)
+    refs, anchors = REF_TARGET.findall(live), ANY_ANCHOR.findall(live)
+    # With no other bracket there is no malformed REF, older link or callout.
+    has_others = live.count("[") > len(refs) + len(anchors)
+    day = _DAY.match(front.text("date"))
+    faults = [*_syntax_faults(page, has_others), *_frontmatter_faults(page, is_page, day)]
+    if "](" in live or (has_others and "[[" in live):
+        refs = [f"{link.kind or ''}:{link.slug}" for link in all_links(page, path)]
+    targets = set(refs)
+    if not is_page:
+        return PageFacts(kind.value, slug, faults, " ".join(targets))
+    is_anchored = anchors == [anchor(kind, stem)]
+    title_line = page.line(
+        live.index(anchors[0]) if is_anchored else page.h1.start if page.h1 else 0
+    )
+    if not (is_anchored and is_slug(stem)):
+        faults.append(_anchor_fault(page, path, title_line))
+    if kind is PageKind.CONCEPT and f"\n## {GAPS}\n" not in live and not page.heading(GAPS):
         faults.append(("MISSING_SECTION", title_line, "", ""))
-    if "[!" in page.live:
+    if has_others and "[!" in live:
         faults += _open_callouts(page)
-    targets, day = _targets(page, path, kind), _DAY.match(page.front.text("date"))
+    # A link to itself saves no page from being an orphan.
+    targets.discard(f"{kind}:{slug}")
+    if f":{slug}" in targets:
+        targets = targets - {f":{slug}"} | {TO_ITSELF}
+    listed, is_source = " ".join(targets), kind is PageKind.SOURCE
     return PageFacts(
         kind=kind.value,
+        slug=slug,
         faults=faults,
-        targets=targets,
+        targets=listed,
         title_line=title_line,
         day=day[0] if day else "",
-        lists_sources=kind is not PageKind.SOURCE
-        and ("source:" in targets or _lists_sources(page)),
-        origin=page.front.text("source-url"),
-        raws=tuple(_named_raws(page)) if kind is PageKind.SOURCE else (),
+        lists_sources=not is_source and ("source:" in listed or _lists_sources(page)),
+        origin=front.text("source-url"),
+        raws=tuple(_named_raws(page)) if is_source else (),
     )
 
 
@@ -104,69 +122,57 @@ def conflict_mark(page: Page) -> int | None:
     return page.line(found.start()) if found else None
 
 
-def _unreadable(line: int, fault: str, remedy: str) -> PageFacts:
+def _unreadable(slug: str, line: int, fault: str, remedy: str) -> PageFacts:
     faults = [("BAD_FRONTMATTER", line, fault, remedy)]
-    return PageFacts(PageKind.CONCEPT, faults, is_readable=False)
+    return PageFacts(PageKind.CONCEPT, slug, faults, is_readable=False)
 
 
 def _junk_in(page: Page) -> int | None:
     text = page.text
-    if "\x00" in text or "ÿþ" in text or (not text.isascii() and _has_stray_bytes(text)):
-        found = _NOT_TEXT.search(text)
-        return text.count("\n", 0, found.start() if found else 0) + 1
+    if _has_junk(text) and (found := _NOT_TEXT.search(text)):
+        return text.count("\n", 0, found.start()) + 1
     # Any bytes at all after a UTF-16 mark read as some characters.
     return 1 if text[:1] == "\ufeff" and len(text) > 1 and not {" ", "\n"} & set(text) else None
 
 
-def _has_stray_bytes(text: str) -> bool:
+def _has_junk(text: str) -> bool:
     try:
-        text.encode()
+        data = text.encode()
     except UnicodeEncodeError:
         return True
-    return False
+    return 0 in data or "ÿ" in text
 
 
-def _targets(page: Page, path: str, kind: PageKind) -> str:
-    live, own = page.live, link_name(layout.stem(path))
-    if "[[" in live or "](" in live:
-        targets = {f"{link.kind or ''}:{link.slug}" for link in all_links(page, path)}
-    else:
-        targets = set(REF_TARGET.findall(live))
-    if layout.is_page(path) and not targets.isdisjoint((f"{kind}:{own}", f":{own}")):
-        # A link to itself saves no page from being an orphan.
-        targets = {TO_ITSELF if each == f":{own}" else each for each in targets} - {f"{kind}:{own}"}
-    return " ".join(targets)
-
-
-def _syntax_faults(page: Page) -> Iterator[Fault]:
+def _syntax_faults(page: Page, may_be_malformed: bool) -> Iterator[Fault]:
     if line := conflict_mark(page):
         yield "BAD_FRONTMATTER", line, "This file holds merge-conflict marks.", "Resolve the merge."
-    for offset in find_malformed(page.live):
+    for offset in find_malformed(page.live) if may_be_malformed else ():
         words, bracket, _ = page.text[offset : offset + 200].partition("\n")[0].partition("]")
         excerpt = shorten(one_line(words + bracket), 80)
         yield "MALFORMED_REF", page.line(offset), f"{excerpt} is not a valid REF.", ""
 
 
-def _frontmatter_faults(page: Page, path: str) -> Iterator[Fault]:
+def _frontmatter_faults(page: Page, is_page: bool, day: re.Match[str] | None) -> Iterator[Fault]:
     front = page.front
     if front.fault and not conflict_mark(page):
         yield "BAD_FRONTMATTER", *front.fault, "Correct it; quote a value that holds : or #."
     elif front.end <= 1 and _OPEN_FENCE.match(page.text):
         yield "BAD_FRONTMATTER", 1, "The frontmatter is never closed.", "End it with a line of ---."
-    if layout.is_page(path) and (kind := front.text("type")) and kind.lower() not in KINDS:
+    if is_page and (kind := front.text("type")) and kind.lower() not in KINDS:
         fault = f"{shorten(one_line(kind), 40)} is no type of page."
         yield "BAD_FRONTMATTER", front.line("type"), fault, f"Use one of: {', '.join(PageKind)}."
-    if day := _DAY.match(front.text("date")):
+    if day:
         try:
             date.fromisoformat(day[0])
         except ValueError:
             yield "BAD_FRONTMATTER", front.line("date"), f"{day[0]} is no date.", "Use YYYY-MM-DD."
 
 
-def _anchor_fault(page: Page, path: str, anchors: list[re.Match[str]], title_line: int) -> Fault:
+def _anchor_fault(page: Page, path: str, title_line: int) -> Fault:
     if not is_slug(layout.stem(path)):
         return "BAD_ANCHOR", title_line, "This file's name is no slug, so no REF can name it.", ""
     wanted = anchor(page.kind(path), layout.stem(path))
+    anchors = list(ANY_ANCHOR.finditer(page.live))
     if not anchors:
         return "BAD_ANCHOR", title_line, f"The title lacks its anchor, {wanted}.", ""
     wrong = next((each for each in anchors if each[0] != wanted), anchors[-1])

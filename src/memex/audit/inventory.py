@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memex.audit.facts import PageFacts, RawFacts, page_facts, raw_facts
-from memex.audit.reading import read_page, read_pages
+from memex.audit.reading import Cited, read_page, read_pages
 from memex.markup.pages import Page
-from memex.markup.quotations import Quotation
 from memex.markup.raw import raw_slug
 from memex.markup.refs import link_name
 from memex.model import layout
@@ -17,7 +16,7 @@ from memex.store.catalog import Catalog
 from memex.urls import canonical_url, is_web_url
 
 # Raise it whenever the facts, or how they are worked out, change.
-_MEMO = "audit 2"
+_MEMO = "audit 3"
 
 
 class Inventory:
@@ -25,13 +24,17 @@ class Inventory:
         self.catalog = catalog
         self._raws: dict[str, RawFacts | None] = {}
         self._memo = catalog.memo(_MEMO)
-        self._quotations: dict[str, list[Quotation]] = {}
+        self._quotations: dict[str, list[Cited]] = {}
         paths = sorted(filter(layout.is_page, catalog.stamps))
-        stored = self._memo.take(paths)
+        stored = {path: self._memo.take(path) for path in paths}
+        unread = [path for path, value in stored.items() if value is None]
         read = {}
-        for path, facts, quotations in read_pages(catalog, [p for p in paths if p not in stored]):
+        for path, facts, quotations in read_pages(catalog, unread, meanwhile=self._read_raw_files):
             read[path], self._quotations[path] = facts, quotations
-        self.pages = {path: read.get(path) or PageFacts._make(stored.pop(path)) for path in paths}
+        self.pages = {
+            path: PageFacts._make(value) if (value := stored.pop(path)) else read[path]
+            for path in paths
+        }
         self.memories = {path: self._facts(path) for path in sorted(catalog.memory_stamps)}
         self.index = self._facts(layout.INDEX) if catalog.exists(layout.INDEX) else None
 
@@ -39,7 +42,7 @@ class Inventory:
         text = self.catalog.read(path)
         return None if text is None else Page(text)
 
-    def quotations(self, path: str) -> list[Quotation]:
+    def quotations(self, path: str) -> list[Cited]:
         if path in self._quotations:
             return self._quotations.pop(path)
         return read_page(path, self.catalog.read(path))[2]
@@ -54,7 +57,7 @@ class Inventory:
     def raw(self, path: str) -> RawFacts | None:
         """None if the file is not there, cannot be read or is not under `raw/`."""
         if path not in self._raws:
-            stored = self._memo.get(path)
+            stored = self._memo.take(path)
             data = (
                 None if stored or not layout.is_under_raw(path) else self.catalog.read_bytes(path)
             )
@@ -67,8 +70,8 @@ class Inventory:
     @cached_property
     def paths_by_slug(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in self.pages:
-            found[link_name(layout.stem(path))].append(path)
+        for path, facts in self.pages.items():
+            found[facts.slug].append(path)
         return dict(found)
 
     @cached_property
@@ -82,18 +85,23 @@ class Inventory:
     @cached_property
     def versions(self) -> dict[str, list[str]]:
         """The raw files of each source page, by its path. Some may be missing."""
-        sources = ((p, facts) for p, facts in self.pages.items() if facts.kind == PageKind.SOURCE)
-        return {path: list(self._versions(path, facts)) for path, facts in sources}
+        source = PageKind.SOURCE.value
+        sources = ((path, facts) for path, facts in self.pages.items() if facts.kind == source)
+        return {path: list(self._versions(facts)) for path, facts in sources}
 
     def raws_from(self, origin: str) -> list[str]:
         return self._raws_by_address.get(canonical_url(origin), []) if is_web_url(origin) else []
 
-    def _versions(self, path: str, facts: PageFacts) -> Iterator[str]:
+    def _read_raw_files(self) -> None:
+        for path in self.raw_paths:
+            self.raw(path)
+
+    def _versions(self, facts: PageFacts) -> Iterator[str]:
         named = [posixpath.normpath(raw.replace("\\", "/")) for raw, _, _ in facts.raws if raw]
         yield from (
             named
             or self.raws_from(facts.origin)[::-1]
-            or self._raws_by_slug.get(link_name(layout.stem(path)), [])[::-1]
+            or self._raws_by_slug.get(facts.slug, [])[::-1]
         )
 
     @cached_property
@@ -112,7 +120,7 @@ class Inventory:
         return found
 
     def _facts(self, path: str) -> PageFacts:
-        if stored := self._memo.get(path):
+        if stored := self._memo.take(path):
             return PageFacts(*stored)
         facts = page_facts(path, self.open(path))
         self._memo.put(path, facts)

@@ -1,6 +1,7 @@
 """Whether pages, links and the index fit together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from memex.audit.facts import PageFacts
 from memex.audit.inventory import Inventory
@@ -17,40 +18,35 @@ _ANSWER = PageKind.ANSWER.value
 
 
 def check_structure(inventory: Inventory) -> Iterator[Finding]:
-    pages, by_slug = inventory.pages, inventory.paths_by_slug
-    slugs = {path: slug for slug, paths in by_slug.items() for path in paths}
-    everything = {**pages, **inventory.memories, **dict(_index_of(inventory))}
-    from_pages: set[str] = set()
-    for facts in pages.values():
-        from_pages.update(facts.targets.split())
-    from_others = (everything[path].targets.split() for path in everything.keys() - pages.keys())
-    unsound = from_pages.union(*from_others) - {
-        f"{f.kind}:{slugs[path]}" for path, f in pages.items()
-    }
-    for path, facts in everything.items():
+    pages, index = inventory.pages, inventory.index
+    others = {**inventory.memories, **({layout.INDEX: index} if index else {})}
+    from_pages = _targets_of(pages.values())
+    sound = {f"{facts.kind}:{facts.slug}" for facts in pages.values()}
+    unsound = (from_pages | _targets_of(others.values())) - sound
+    for path, facts in chain(pages.items(), others.items()):
         for code, line, fault, remedy in facts.faults:
             yield finding(code, path, line, fault, remedy)
         if unsound and not unsound.isdisjoint(facts.targets.split()):
             yield from _check_links(inventory, path)
     linked = {target.partition(":")[2] for target in from_pages}
-    index = inventory.index
     listed = {target.partition(":")[2] for target in index.targets.split()} if index else set()
     if index is None:
         yield finding("MISSING_INDEX", layout.INDEX, 1)
     for path, facts in pages.items():
         if facts.kind == _ANSWER or not facts.is_readable:
             continue
-        if slugs[path] not in linked:
+        if facts.slug not in linked:
             yield finding("ORPHAN", path, facts.title_line, "No other page links here.")
-        if slugs[path] not in listed and index and index.is_readable:
+        if facts.slug not in listed and index and index.is_readable:
             yield finding("INDEX_MISSING", path, facts.title_line, "The index lacks this page.")
         if facts.kind in _ENTITIES and not (
             facts.lists_sources or _cites_by_name(inventory, facts)
         ):
             yield finding("NO_SOURCES", path, facts.title_line, "This page has no source.")
-    for slug, (first, *others) in ((s, paths) for s, paths in by_slug.items() if len(paths) > 1):
-        for path in others:
-            fault = f"{first} has the slug {slug} too."
+    has_repeats = len({facts.slug for facts in pages.values()}) < len(pages)
+    for slug, paths in inventory.paths_by_slug.items() if has_repeats else ():
+        for path in paths[1:]:
+            fault = f"{paths[0]} has the slug {slug} too."
             yield finding("DUPLICATE_SLUG", path, pages[path].title_line, fault)
 
 
@@ -65,8 +61,11 @@ def is_to_a_page(page: Page, link: Link, raw_names: set[str]) -> bool:
     )
 
 
-def _index_of(inventory: Inventory) -> list[tuple[str, PageFacts]]:
-    return [(layout.INDEX, inventory.index)] if inventory.index else []
+def _targets_of(files: Iterable[PageFacts]) -> set[str]:
+    found: set[str] = set()
+    for facts in files:
+        found.update(facts.targets.split())
+    return found
 
 
 def _cites_by_name(inventory: Inventory, facts: PageFacts) -> bool:

@@ -29,6 +29,7 @@ class _Commands(click.Group):
     def main(self, args: Sequence[str] | None = None, *more: Any, **named: Any) -> Any:
         if args is None:
             process.restart_in_utf8()
+            process.exit_quickly()
         process.open_closed_streams()
         with process.system_failures_reported():
             return super().main(args, *more, **named)

@@ -7,6 +7,7 @@ import click
 
 from memex.cli import output
 from memex.cli.options import (
+    complete_paths,
     given_or_piped,
     json_option,
     memex_option,
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("source")
+@click.argument("source", shell_complete=complete_paths)
 @title_option
 @refresh_option
 @json_option

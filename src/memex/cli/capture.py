@@ -8,6 +8,7 @@ import click
 
 from memex.cli import output
 from memex.cli.options import (
+    complete_paths,
     dry_run_option,
     given_or_piped,
     json_option,
@@ -26,10 +27,15 @@ _FILE_COUNTS = {"create": "+{} created", "edit": "~{} modified", "delete": "-{} 
 
 
 @click.command()
-@click.argument("transcript")
+@click.argument("transcript", shell_complete=complete_paths)
 @click.option("--project", help="The project; by default the chat's git repository.")
 @click.option("--continues", metavar="NOTE", help="Start a new part of this note.")
-@click.option("--digest", metavar="FILE", help="Apply an agent's digest; - is standard input.")
+@click.option(
+    "--digest",
+    metavar="FILE",
+    shell_complete=complete_paths,
+    help="Apply an agent's digest; - is standard input.",
+)
 @model_option
 @model_url_option
 @scope_options

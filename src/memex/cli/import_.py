@@ -7,6 +7,7 @@ import click
 
 from memex.cli import output
 from memex.cli.options import (
+    complete_paths,
     given_or_piped,
     json_option,
     memex_option,
@@ -25,7 +26,9 @@ _WARNINGS_SHOWN = 10
 
 
 @click.command("import")
-@click.argument("lists", metavar="LIST_OR_FOLDER...", nargs=-1, required=True)
+@click.argument(
+    "lists", metavar="LIST_OR_FOLDER...", nargs=-1, required=True, shell_complete=complete_paths
+)
 @click.option(
     "--jobs",
     "-j",

@@ -6,6 +6,7 @@ import click
 from memex.cli import output
 from memex.cli.options import memex_option, open_memex
 from memex.errors import SettingsError
+from memex.extras import how_to_install
 
 
 @click.command()
@@ -34,7 +35,7 @@ def mcp(allow_private: bool, folders: tuple[Path, ...]) -> None:
         if find_spec("mcp") is None:
             raise SettingsError(
                 "`memex mcp` needs the MCP SDK, which is not installed.",
-                "Install the `mcp` extra: in a clone, `pip install '.[mcp]'`.",
+                how_to_install("mcp"),
             )
         from memex.server.mcp.app import build_server
 

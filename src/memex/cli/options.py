@@ -14,6 +14,8 @@ import click
 from memex.cli import output
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from memex.api import Memex
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -27,6 +29,13 @@ def _remember_root(context: click.Context, _: click.Parameter, value: str | None
     # `meta` is shared by the group and its command, so the option may stand before or after it.
     if value is not None:
         context.meta[_ROOT] = value
+
+
+def complete_paths(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
+    """For an argument that may be a file, but also a URL or some text."""
+    from click.shell_completion import CompletionItem
+
+    return [CompletionItem(typed, type="file")]
 
 
 memex_option = click.option(
@@ -50,7 +59,10 @@ model_option = click.option(
 )
 model_url_option = click.option("--model-url", metavar="URL", help="The model's address.")
 digest_option = click.option(
-    "--digest", metavar="FILE", help="Apply an agent's digest (see `brief`); - is standard input."
+    "--digest",
+    metavar="FILE",
+    shell_complete=complete_paths,
+    help="Apply an agent's digest (see `brief`); - is standard input.",
 )
 
 

@@ -1,5 +1,7 @@
 """Making do with the process as it was started: any locale, closed streams, no current folder."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -12,6 +14,11 @@ def restart_in_utf8() -> None:
     """In a C locale Python may take names and arguments for ASCII, and cannot change its mind."""
     if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
+
+
+def exit_quickly() -> None:
+    """Python would look for garbage in all that it holds, which takes a tenth of a search."""
+    atexit.register(gc.freeze)
 
 
 def open_closed_streams() -> None:

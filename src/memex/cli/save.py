@@ -6,6 +6,7 @@ import click
 from memex.cli import output
 from memex.cli.options import (
     ChoiceFrom,
+    complete_paths,
     digest_option,
     dry_run_option,
     given_or_piped,
@@ -25,7 +26,7 @@ _QUOTES_ONLY = (
 
 
 @click.command()
-@click.argument("source")
+@click.argument("source", shell_complete=complete_paths)
 @title_option
 @click.option(
     "--type",

@@ -16,7 +16,7 @@ def show(slug: str, as_json: bool) -> None:
     \b
     Examples:
       memex show harmonic-analysis
-      memex show "Lord Kelvin"
+      memex show "William Thomson"
     """
     with output.failures_reported(as_json):
         page = open_memex().show(slug)

@@ -8,6 +8,7 @@ from memex.markup.blocks import Span, block_spans
 
 BLANK = "\x00"
 
+_BLANKING = bytes(code if code == ord("\n") else ord(BLANK) for code in range(256))
 _UNESCAPED_TICK = re.compile(r"`(?:(?<!\\`)|(?<=\\\\`))")
 _OPENER = re.compile(r"\\[\\`<]|`+|<!--")
 _BACKTICKS = re.compile(r"`+")
@@ -15,7 +16,12 @@ _BACKTICKS = re.compile(r"`+")
 
 def plain_line_ends(text: str) -> str:
     """The text with LF for every line end, and every character at its old offset."""
-    return text.replace("\r\n", " \n").replace("\r", "\n")
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
+
+
+def blanked(text: str) -> str:
+    """BLANK for every character but a line feed."""
+    return text.encode("ascii", "replace").translate(_BLANKING).decode()
 
 
 def blank_out(text: str, spans: Iterable[Span]) -> str:
@@ -25,8 +31,7 @@ def blank_out(text: str, spans: Iterable[Span]) -> str:
     for start, end in spans:
         if end > done:
             start = max(start, done)
-            lines = text[start:end].split("\n")
-            pieces += text[done:start], "\n".join(BLANK * len(line) for line in lines)
+            pieces += text[done:start], blanked(text[start:end])
             done = end
     return "".join(pieces) + text[done:]
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from memex.caching import lazy
 from memex.markup.blocks import Span
 from memex.markup.frontmatter import Frontmatter
-from memex.markup.literals import BLANK, blank_out, plain_line_ends, without_literals
+from memex.markup.literals import BLANK, blank_out, blanked, plain_line_ends, without_literals
 from memex.markup.refs import (
     ANCHOR,
     ANY_ANCHOR,
@@ -99,7 +99,7 @@ class Page:
     def live(self) -> str:
         """The text with frontmatter, code and comments blanked out, and LF line ends."""
         head = plain_line_ends(self.text[: self.front.end])
-        return blank_out(head, [Span(0, len(head))]) + without_literals(self.text[len(head) :])
+        return blanked(head) + without_literals(self.text[len(head) :])
 
     @lazy
     def links(self) -> list[Link]:

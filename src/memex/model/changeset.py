@@ -33,9 +33,8 @@ class Changeset:
     scaffolding: tuple[Edit, ...] = ()  # Made first, and left in place by `undo`.
     folders: tuple[str, ...] = ()
     undoes: int | None = None
-    purges: tuple[
-        str, ...
-    ] = ()  # Paths of which no trace may stay. Such a change cannot be undone.
+    # Paths of which no trace may stay. Such a change cannot be undone.
+    purges: tuple[str, ...] = ()
     series: str | None = None  # Changesets of one series that follow each other are one change.
 
     def net_edits(self) -> list[Edit]:

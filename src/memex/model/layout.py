@@ -21,8 +21,10 @@ MEMORY_IGNORE = "memory/.gitignore"
 PROJECTS = "memory/projects.json"
 OTHER_PARTS = (MEMORY, "outputs")
 STATE = ".memex"
+JOURNAL = ".memex/journal"
 
 FOLDERS = (ARTICLES, ATTACHMENTS, ANSWERS)
+_IN_PAGES, _IN_ARTICLES = f"{PAGES}/", f"{ARTICLES}/"
 
 
 def page_path(slug: str) -> str:
@@ -30,11 +32,11 @@ def page_path(slug: str) -> str:
 
 
 def is_page(path: str) -> bool:
-    return path.startswith(f"{PAGES}/") and path.endswith(".md") and path != INDEX
+    return path.startswith(_IN_PAGES) and path.endswith(".md") and path != INDEX
 
 
 def is_raw(path: str) -> bool:
-    return path.startswith(f"{ARTICLES}/") and path.endswith(".md")
+    return path.startswith(_IN_ARTICLES) and path.endswith(".md")
 
 
 def is_memory(path: str) -> bool:

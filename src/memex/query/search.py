@@ -115,7 +115,7 @@ def _candidates(
     required = [word for phrase in query.phrases for word in phrase]
     is_short = len(query.terms) <= _WORDS_OF_A_LOOK_UP
     for forms in dict.fromkeys(map(tuple, [query.forms(query.terms)] * is_short + [required])):
-        for each in _expressions(query, counts):
+        for each in _expressions(query, counts, forms):
             found += _varied(index.matching(each, wanted, forms), limit, per_file)
         if len({match.digest for match in found}) >= _CANDIDATES and (
             len({match.document for match in found}) >= 2 * limit
@@ -124,7 +124,7 @@ def _candidates(
     return found
 
 
-def _expressions(query: Query, counts: Mapping[Term, int]) -> Iterator[str]:
+def _expressions(query: Query, counts: Mapping[Term, int], forms: Collection[str]) -> Iterator[str]:
     """Any of the terms. Where too many passages have one: all of them, or any of the rarer."""
     present = sorted((term for term in counts if counts[term]), key=counts.__getitem__)
     if not present:
@@ -134,6 +134,8 @@ def _expressions(query: Query, counts: Mapping[Term, int]) -> Iterator[str]:
     if few < len(present):
         yield required + expression(present, "AND")
         yield f"{required}context : {expression(present, 'AND')}"
+        if all(len(term) == 1 and query.forms([term])[0] in forms for term in present):
+            return  # The forms leave only passages that have them all.
     if few or len(present) > 1:
         yield required + expression(present[:few] or present[:2], "OR")
 

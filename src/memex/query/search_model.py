@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from memex.errors import ModelError, SettingsError
+from memex.extras import how_to_install
 from memex.text import printable
 
 Embed: TypeAlias = Callable[[str], bytes]  # A unit vector, scaled to signed bytes.
@@ -28,7 +29,7 @@ def is_wanted(semantic: bool | None) -> bool:
     if semantic and not is_installed:
         raise SettingsError(
             "--semantic needs ONNX Runtime, which is not installed.",
-            "Install the `semantic` extra: in a clone, `pip install '.[semantic]'`.",
+            how_to_install("semantic"),
         )
     return is_installed
 

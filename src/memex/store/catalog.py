@@ -22,7 +22,7 @@ from memex.store.tree import FileTree
 from memex.text import UNSPACED, printable
 
 # Raise it whenever what is stored, or how it is worked out, changes. The catalog is then rebuilt.
-VERSION = 10
+VERSION = 11
 
 _SCHEMA = (
     """CREATE TABLE files (

@@ -19,8 +19,6 @@ from memex.errors import StoreError
 from memex.model import layout
 from memex.store import diffs, files
 
-FOLDER = f"{layout.STATE}/journal"
-
 
 @dataclass(frozen=True, slots=True)
 class Write:
@@ -43,7 +41,7 @@ class Journal:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._folder = files.confined(root, FOLDER)
+        self._folder = files.confined(root, layout.JOURNAL)
         self._plan = self._folder / "plan.json"
         self._abandoned = self._folder / "abandoned.json"
 

@@ -2,15 +2,17 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from memex.store.scan import UNSETTLED
 
-SCHEMA = """CREATE TABLE memos (
-    topic TEXT, path TEXT, stamp TEXT, value TEXT, PRIMARY KEY (topic, path)
-) WITHOUT ROWID"""
+SCHEMA = "CREATE TABLE memos (id INTEGER PRIMARY KEY, topic TEXT, entries TEXT)"
+# A row for each file is slow to read, and one row for all is slow to write.
+_FILES_IN_A_ROW = 500
 _ENCODE = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+
+_Entry = tuple[str, str, Sequence[Any]]  # A path, its stamp and its value.
 
 
 class Memo:
@@ -19,34 +21,42 @@ class Memo:
         self._topic = topic
         self._stamps = stamps
         self._new: dict[str, Sequence[Any]] = {}
-        self._stored: dict[str, str] = {}
-        self._outdated = []
-        query = "SELECT path, stamp, value FROM memos WHERE topic = ?"
-        for path, stamp, value in database.execute(query, [topic]):
-            if stamps.get(path) == stamp:
-                self._stored[path] = value
-            else:
-                self._outdated.append((topic, path))
+        self._stored: dict[str, Sequence[Any]] = {}
+        self._row_of: dict[str, int] = {}
+        self._untidy: set[int] = set()  # Rows that are outdated in part, or have room.
+        query = "SELECT id, entries FROM memos WHERE topic = ?"
+        for row, entries in database.execute(query, [topic]):
+            current = {
+                p: value for p, stamp, value in json.loads(entries) if stamps.get(p) == stamp
+            }
+            self._stored |= current
+            self._row_of |= dict.fromkeys(current, row)
+            if len(current) < _FILES_IN_A_ROW:
+                self._untidy.add(row)
 
-    def get(self, path: str) -> list[Any] | None:
+    def take(self, path: str) -> Sequence[Any] | None:
         """As JSON gives it back, and only once."""
-        stored = self._stored.pop(path, None)
-        return None if stored is None else json.loads(stored)
-
-    def take(self, paths: Iterable[str]) -> dict[str, list[Any]]:
-        """The same for many, in one go."""
-        known = [path for path in paths if path in self._stored]
-        values = json.loads(f"[{','.join([self._stored.pop(path) for path in known])}]")
-        return dict(zip(known, values, strict=True))
+        return self._stored.pop(path, None)
 
     def put(self, path: str, value: Sequence[Any]) -> None:
         if self._stamps.get(path, UNSETTLED) != UNSETTLED:
             self._new[path] = value
 
     def save(self) -> None:
-        self._database.executemany("DELETE FROM memos WHERE topic = ? AND path = ?", self._outdated)
-        rows = (
-            (self._topic, path, self._stamps[path], _ENCODE(value))
-            for path, value in sorted(self._new.items())
-        )
-        self._database.executemany("INSERT OR REPLACE INTO memos VALUES (?, ?, ?, ?)", rows)
+        rows = self._untidy.union(self._row_of[p] for p in self._new.keys() & self._row_of.keys())
+        if not self._new and len(rows) < 2:
+            return
+        entries: list[_Entry] = [(p, self._stamps[p], value) for p, value in self._new.items()]
+        for row in rows:
+            (old,) = self._database.execute(
+                "SELECT entries FROM memos WHERE id = ?", [row]
+            ).fetchone()
+            self._database.execute("DELETE FROM memos WHERE id = ?", [row])
+            entries += (
+                (path, stamp, value)
+                for path, stamp, value in json.loads(old)
+                if self._row_of.get(path) == row and path not in self._new
+            )
+        for start in range(0, len(entries), _FILES_IN_A_ROW):
+            encoded = _ENCODE(entries[start : start + _FILES_IN_A_ROW])
+            self._database.execute("INSERT INTO memos VALUES (NULL, ?, ?)", [self._topic, encoded])

@@ -42,6 +42,9 @@ _WANTED = """(:types = '[]' OR EXISTS (
     )) AND (:tags = '[]' OR NOT EXISTS (
         SELECT value FROM json_each(:tags) EXCEPT SELECT value FROM json_each(documents.tags)
     ))"""
+_IF_WANTED = f"""AND EXISTS (
+        SELECT 1 FROM {_JOINED} WHERE passages.id = passage_words.rowid AND {_WANTED}
+    )"""
 _EXACTLY = """AND +passage_words.rowid IN (
         SELECT rowid FROM passage_forms WHERE passage_forms MATCH :forms
     )"""
@@ -118,16 +121,16 @@ class PassageIndex:
     def matching(self, expression: str, wanted: Filter, forms: Iterable[str]) -> Iterator[Match]:
         """By BM25, the best first. Each holds all of `forms`, unstemmed."""
         exact = " ".join(f'"{form}"' for form in forms)
-        query = f"""SELECT id, document, digest, is_quotation FROM (
-            SELECT passages.id, document, passages.digest, is_quotation,
-                bm25(passage_words) AS score
-            FROM passage_words CROSS JOIN {_JOINED}
-            WHERE passage_words MATCH :expression AND passages.id = passage_words.rowid
-            {_EXACTLY if exact else ""} AND {_WANTED}
+        query = f"""SELECT id FROM (
+            SELECT passage_words.rowid AS id, bm25(passage_words) AS score FROM passage_words
+            WHERE passage_words MATCH :expression {_EXACTLY if exact else ""}
+            {_IF_WANTED if wanted.types or wanted.tags else ""}
             ORDER BY passage_words.rowid DESC LIMIT {MOST_RANKED}
         ) ORDER BY score, id"""
         parameters = {"expression": expression, "forms": exact, **wanted.parameters}
-        return map(Match._make, self._database.execute(query, parameters).fetchall())
+        details = "SELECT id, document, digest, is_quotation FROM passages WHERE id = ?"
+        for row in self._database.execute(query, parameters).fetchall():  # Few are ever taken.
+            yield from map(Match._make, self._database.execute(details, row).fetchall())
 
     def openings(self, name_key: str, wanted: Filter) -> list[int]:
         """The first passage of each page that has this name."""

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from memex.errors import NoMemexError
 from memex.model import layout
-from memex.store.journal import FOLDER as JOURNAL
 
 ROOT_VARIABLE = "MEMEX_ROOT"
 
@@ -16,7 +15,7 @@ def is_memex(folder: Path) -> bool:
 
 def has_pages(folder: Path) -> bool:
     """Whether there is anything to open in a folder that the user has named."""
-    return (folder / layout.PAGES).is_dir() or (folder / JOURNAL).is_dir()
+    return (folder / layout.PAGES).is_dir() or (folder / layout.JOURNAL).is_dir()
 
 
 def find_root(start: Path) -> Path:
@@ -24,7 +23,7 @@ def find_root(start: Path) -> Path:
     lookalike = None
     for folder in (start, *start.parents):
         # The journal marks a memex whose scaffolding was interrupted.
-        if is_memex(folder) or os.path.isdir(folder / JOURNAL):
+        if is_memex(folder) or os.path.isdir(folder / layout.JOURNAL):
             return folder
         if lookalike is None and _has_outline(folder):
             lookalike = folder

@@ -18,25 +18,27 @@ def stamps(root: Path, *folders: str) -> dict[str, str]:
     now = time.time_ns()
     settled = now - _SETTLING_NS_IN_WHOLE_SECONDS
     found = {}
-    waiting = list(reversed(folders))
+    waiting = [f"{folder}/" for folder in reversed(folders)]
     while waiting:
         folder = waiting.pop()
-        with _entries(f"{root}/{folder}", is_needed=folder in folders) as entries:
+        with _entries(f"{root}/{folder}", is_needed=folder[:-1] in folders) as entries:
             for entry in entries:
                 name = entry.name
                 # Editors leave hidden files, and a name that is not Unicode can be nobody's slug.
                 if name[0] == "." or not (name.isascii() or _is_unicode(name)):
                     continue
                 try:
-                    if name.endswith(".md") and entry.is_file():
+                    if name[-3:] == ".md" and entry.is_file():
                         stat = entry.stat()
                         modified, changed = stat.st_mtime_ns, stat.st_ctime_ns
-                        is_old = modified < settled and changed < settled
-                        is_young = not is_old and _is_young(max(modified, changed), now)
-                        stamp = UNSETTLED if is_young else f"{stat.st_size}:{modified}:{changed}"
-                        found[f"{folder}/{name}"] = stamp
+                        if modified < settled > changed or not _is_young(
+                            max(modified, changed), now
+                        ):
+                            found[folder + name] = hex(hash((stat.st_size, modified, changed)))
+                        else:
+                            found[folder + name] = UNSETTLED
                     elif entry.is_dir(follow_symlinks=False):
-                        waiting.append(f"{folder}/{name}")
+                        waiting.append(f"{folder}{name}/")
                 except OSError:
                     continue  # Deleted since it was listed, or closed to us.
     return found
@@ -62,16 +64,17 @@ def digest(text: str) -> bytes:
 
 
 @contextmanager
-def _entries(folder: str, *, is_needed: bool) -> Iterator[list[os.DirEntry[str]]]:
+def _entries(folder: str, *, is_needed: bool) -> Iterator[Iterable[os.DirEntry[str]]]:
     """Listed from an open folder where the system can, so that `stat` need not walk each path."""
+    entries: Iterable[os.DirEntry[str]]
     with ExitStack() as stack:
         try:
             if os.scandir in os.supports_fd:
                 descriptor = os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
                 stack.callback(os.close, descriptor)
-                entries = list(os.scandir(descriptor))
+                entries = stack.enter_context(os.scandir(descriptor))
             else:
-                entries = list(os.scandir(folder))
+                entries = stack.enter_context(os.scandir(folder))
         except OSError as error:
             if is_needed and not isinstance(error, FileNotFoundError | NotADirectoryError):
                 raise

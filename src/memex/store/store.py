@@ -5,22 +5,25 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from memex.errors import NoMemexError, StoreError
 from memex.limits import Limits, variable
 from memex.model import layout
 from memex.model.changeset import Changeset, Edit
-from memex.model.source import Source
 from memex.store import files
-from memex.store.briefs import Briefs
 from memex.store.catalog import Catalog
-from memex.store.history import History
-from memex.store.journal import Journal, Write
 from memex.store.lock import LockTimeoutError, locked
 from memex.store.root import has_pages
 from memex.store.settings import read_settings
+
+if TYPE_CHECKING:  # Most commands only read, and start-up is much of their time.
+    from memex.model.source import Source
+    from memex.store.briefs import Briefs
+    from memex.store.history import History
+    from memex.store.journal import Journal, Write
 
 T = TypeVar("T")
 
@@ -40,10 +43,20 @@ class _StaleError(Exception):
 class Store:
     def __init__(self, root: Path, limits: Limits) -> None:
         self.root = root
-        self.history = History(root)
-        self.briefs = Briefs(root)
         self._limits = limits
         self.notices: list[str] = []  # What the user should hear about recovery.
+
+    @cached_property
+    def history(self) -> "History":
+        from memex.store.history import History
+
+        return History(self.root)
+
+    @cached_property
+    def briefs(self) -> "Briefs":
+        from memex.store.briefs import Briefs
+
+        return Briefs(self.root)
 
     def require_memex(self) -> None:
         with self._explained():
@@ -62,8 +75,8 @@ class Store:
                 with suppress(OSError):
                     stack.enter_context(self._lock())
                     is_locked = True
-            if is_locked:
-                self.notices += Journal(self.root).recover()
+            if is_locked and os.path.lexists(self.root / layout.JOURNAL):
+                self.notices += self._journal().recover()
             return self._ask(question, on_disk=is_locked, keep=not leave_no_trace)
 
     def change(self, plan: Callable[[Catalog], tuple[Changeset | None, T]], *, dry_run: bool) -> T:
@@ -71,7 +84,7 @@ class Store:
         if dry_run:
             return self.read(plan, leave_no_trace=True)[1]
         with self._explained(), self._lock():
-            self.notices += Journal(self.root).recover()
+            self.notices += self._journal().recover()
             for _ in range(_PLANNING_ATTEMPTS):
                 changeset, outcome = self._ask(plan, on_disk=True, keep=True)
                 try:
@@ -86,7 +99,7 @@ class Store:
             "Stop the program that is writing to it, and try again.",
         )
 
-    def keep_brief(self, key: str, source: Source) -> None:
+    def keep_brief(self, key: str, source: "Source") -> None:
         with self._explained(), self._lock():
             self.briefs.keep(key, source)
 
@@ -113,12 +126,19 @@ class Store:
             for edit in changeset.edits
         ]
         writes += self.history.writes_for(changeset, edits)
-        self.notices += Journal(self.root).commit(writes, changeset.folders)
+        self.notices += self._journal().commit(writes, changeset.folders)
         self.history.prune()
         if changeset.purges:  # SQLite keeps what is deleted in its free pages.
             files.confined(self.root, _CATALOG).unlink(missing_ok=True)
 
-    def _write_for(self, edit: Edit) -> Write:
+    def _journal(self) -> "Journal":
+        from memex.store.journal import Journal
+
+        return Journal(self.root)
+
+    def _write_for(self, edit: Edit) -> "Write":
+        from memex.store.journal import Write
+
         target = files.confined(self.root, edit.path)
         if not files.is_writable(self.root, edit.path):
             raise StoreError(
@@ -177,7 +197,7 @@ class Store:
             yield
         except OSError as error:
             where = f" ({error.filename2 or error.filename})" if error.filename else ""
-            is_pending = os.path.isdir(self.root / layout.STATE) and Journal(self.root).is_pending
+            is_pending = os.path.isdir(self.root / layout.STATE) and self._journal().is_pending
             state = "The next command will sort it out" if is_pending else "Nothing was changed"
             is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
             raise StoreError(

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from memex.errors import WorkerError
+from memex.extras import how_to_install
 from memex.text import one_line
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def cluster_executor(address: str) -> Iterator[Executor]:
     except ImportError as error:
         raise WorkerError(
             "--scheduler needs Dask, which is not installed.",
-            "Install the `cluster` extra: in a clone, `pip install '.[cluster]'`.",
+            how_to_install("cluster"),
         ) from error
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from memex.api import Memex
 from memex.errors import SettingsError
+from memex.extras import how_to_install
 
 _HOST = "127.0.0.1"
 _USUAL_PORT = 8945
@@ -21,7 +22,7 @@ def serve(memex: Memex, port: int | None, announce: Callable[[str], None]) -> No
     except ImportError as error:
         raise SettingsError(
             f"The viewer needs {error.name}, which is not installed.",
-            "Install the `web` extra: in a clone, `pip install '.[web]'`.",
+            how_to_install("web"),
         ) from error
     from memex.server.web.reader import Reader
 

@@ -157,6 +157,22 @@ def test_a_noun_with_a_mere_quality_is_no_term() -> None:
     assert "dirty water" not in {each.candidate.name for each in prospects(markdown)}
 
 
+@pytest.mark.parametrize(
+    ("line", "junk"),
+    [
+        ("It was published on Tue, and then it was changed on Tue at noon.", "Tue"),
+        ("They think that 250G is a good size, since 250G is soon copied.", "250G"),
+        ("They wrote to Rep. Ann Reed (D-Minn.) about it.", "D-Minn"),
+        ("The crews sang “Takin’ It Slowly” at the gate.", "Takin"),
+        ("Video Shows Dramatic Rescue of Stranded Crew", "Dramatic Rescue"),
+    ],
+)
+def test_scraps_with_a_capital_are_no_names(line: str, junk: str) -> None:
+    found = prospects(f"{NEWS}\n{line}", "Video Shows Dramatic Rescue of Stranded Crew")
+
+    assert junk.lower() not in {each.candidate.name.lower() for each in found}
+
+
 def test_an_everyday_noun_in_a_long_headline_is_no_subject() -> None:
     title = "Tidewell sends a man to mend the Orkney flood barrier"
     markdown = NEWS + "\nThe man came. The man saw the gate. We paid the man, and the man left."

@@ -115,6 +115,21 @@ def test_variants_of_a_name_across_sources(wiki, kind, first, second, is_one_pag
     assert bool(result.updated) is is_one_page
 
 
+@pytest.mark.parametrize("names", [("Browns", "Cleveland Browns"), ("Cleveland Browns", "Browns")])
+@pytest.mark.parametrize(("player", "is_one_page"), [("Ann Reed", True), ("Tom Lee", False)])
+def test_a_team_and_its_nickname_meet_only_in_the_same_company(wiki, names, player, is_one_page):
+    first, second = names
+    text = f"Ann Reed plays for the {first} now."
+    digest = naming(first, "concept", text)
+    digest["entities"] += naming("Ann Reed", "person", text)["entities"]
+    wiki.save(text, title="Signed", tags=["sport"], digest=digest)
+
+    text = f"{player} left the {second}, or the {first} as some say."
+    result = wiki.save(text, title="Gone", tags=["sport"], digest=naming(second, "concept", text))
+
+    assert (len(result.created) == 1) is is_one_page
+
+
 def test_a_bare_surname_makes_no_second_page(wiki):
     wiki.save("Arthur Doodson was a British oceanographer.")
 

@@ -22,6 +22,7 @@ from memex.text import name_spans
 _ASIDE = r"(?: \([^()]{1,120}\))?"
 _OPENING = re.compile(r"[\"“]?(?:[^,\"“”]{2,40}, )?(?:(?:The|An?|the|an?) )?[\"“]?")
 _ENDS_A_NAME = re.compile(r"[sS]?(?![\w-])")
+_PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}s")
 _COPULA = re.compile(
     rf"[\"”]?{_ASIDE}(?:,[^,]{{2,90}},)? (?P<verb>(?:is|are) (?:defined as|short for)|is|are|was"
     r"|were|remains|refers? to|stands for)(?: (?:basically|essentially|simply|now))? "
@@ -88,12 +89,13 @@ def find_definition(sentence: str, names: Iterable[str], *, is_person: bool) -> 
         if sentence[start - 1 : start] == "-":
             continue
         before, written, after = sentence[:start], sentence[start:end], sentence[end:]
+        may_be_titled = not (written.islower() or _PLURAL_ACRONYM.fullmatch(written))
         for strength, phrase in (
             (Strength.STATEMENT, _predicate(before, after, is_person)),
             (Strength.APPOSITION, _apposition(before, after, is_person)),
             (Strength.APPOSITION, _named_as(before, is_person)),
             (Strength.PURPOSE, None if is_person else _purpose(before, after)),
-            (Strength.TITLE, None if written.islower() else _title(before, after, is_person)),
+            (Strength.TITLE, _title(before, after, is_person) if may_be_titled else None),
         ):
             if phrase:
                 found.append(Definition(strength, phrase, _excerpt(sentence, start, end, phrase)))
@@ -163,6 +165,8 @@ def _title(before: str, after: str, is_person: bool) -> str | None:
     start = len(words) - 1
     while start > max(len(words) - 6, 0) and _modifies(words[start - 1], opens_sentence=start == 1):
         start -= 1
+    if start and lexicon.is_place(re.sub("['’]s$", "", " ".join(words[start - 1 : start + 1]))):
+        start -= 1  # The "South" of "South Dakota" is an adverb where it opens a sentence.
     while start < len(words) - 1 and _is_verb_before_name(words[start], words[start + 1]):
         start += 1
     title = " ".join(words[start:])

@@ -77,7 +77,8 @@ def is_class(phrase: str, *, of_people: bool) -> bool:
     if not has_article:
         return tag_of(head) is Tag.PLURAL
     is_name = head[0].isupper() and not head.isupper()
-    return not is_name and (tag_of(head) is not Tag.ADJECTIVE or lexicon.can_be_noun(head))
+    is_other_word = tag_of(head) in (Tag.ADJECTIVE, Tag.PAST) and not lexicon.can_be_noun(head)
+    return not (is_name or is_other_word)
 
 
 def is_clause(phrase: str) -> bool:
@@ -130,6 +131,8 @@ def _can_end_after(words: list[str], count: int) -> bool:
         return False
     following = words[count]
     if following == "of" or lexicon.singular(last) in _EMPTY_HEADS:
+        return False
+    if following == "to" and kept[-2:-1] == ["of"]:  # "brother of heir to the throne"
         return False
     if following in ("and", "or"):
         return len(kept) > 1 and lexicon.PREPOSITIONS.isdisjoint(kept)

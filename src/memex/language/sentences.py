@@ -16,7 +16,7 @@ _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[^\W\d_]")
 _LONGEST_ABBREVIATION = 12
 
 _NEVER_LAST = (HONORIFICS - {"miss", "sir", "dame", "lady", "lord", "madam", "professor"}) | set(
-    "e.g i.e cf vs v viz approx mt messrs".split()
+    "e.g i.e cf vs v viz approx mt rt messrs".split()
 )
 _BEFORE_NUMBER = frozenset(
     """no nos vol vols p pp fig figs eq sec ch art op ca est jan feb mar apr jun jul aug sep sept

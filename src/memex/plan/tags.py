@@ -12,6 +12,7 @@ from memex.model.view import WikiView
 from memex.text import one_line
 
 PLACES = "places"
+SPORT = "sport"
 _LONGEST_TAG = 60
 _MOST_PROPOSED = 5
 _NOT_DOMAINS = (PageKind.PERSON.value, STUBS.lower())

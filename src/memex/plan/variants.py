@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 
+from memex.language import lexicon
 from memex.language.names import initials, is_acronym, is_one_word, name_key, personal_name
 from memex.markup.pages import Page
 from memex.model.digest import Entity
 from memex.model.page import PageInfo, PageKind
 from memex.model.view import WikiView
-from memex.wiki.keys import closed_key, initials_key, surname_key
+from memex.plan.tags import SPORT
+from memex.wiki.keys import closed_key, initials_key, pages_named, slug_key, surname_key
 
 _SHORTEST_COMPOUND = 4
 _FEWEST_INITIALS = 3
@@ -25,7 +27,11 @@ def find_variant(
             if _is_person(view, entity, page, domain, named)
         ]
     else:
-        fits = _compounds(view, entity) or _by_initials(view, entity, domain, named)
+        fits = (
+            _compounds(view, entity)
+            or _by_initials(view, entity, domain, named)
+            or _teams(view, entity, domain, named)
+        )
     return fits[0] if len(fits) == 1 and fits[0].is_linkable else None
 
 
@@ -39,8 +45,7 @@ def _is_person(
 ) -> bool:
     ours, theirs = personal_name(entity.name), personal_name(page.title)
     # Half a name is the known person only where the source keeps that person's company.
-    linked = {link.slug for link in Page.of(view.read(page.path) or "").links}
-    shared = len(linked.intersection(named) - {page.slug}) + (page.domain == domain)
+    shared = _company_shared(view, page, domain, named)
     is_at_home = shared >= _SHARED_LINKS
     if not ours.given:
         return page.slug in named or is_at_home
@@ -54,6 +59,35 @@ def _is_person(
     if len(pairs) > 1:
         return len(ours.given) == len(theirs.given)
     return len(ours.given[0]) > 1 and ours.given[0] == theirs.given[0]
+
+
+def _company_shared(view: WikiView, page: PageInfo, domain: str, named: Collection[str]) -> int:
+    linked = {link.slug for link in Page.of(view.read(page.path) or "").links}
+    return len(linked.intersection(named) - {page.slug}) + (page.domain == domain)
+
+
+def _teams(view: WikiView, entity: Entity, domain: str, named: Collection[str]) -> list[PageInfo]:
+    """The Browns are the Cleveland Browns, but only a source in their company means those."""
+    if nickname := _nickname(entity.name):
+        pages = [page for page in pages_named(view, [nickname]) if page.title == nickname]
+        pages = [page for page in pages if not any(map(_nickname, page.aliases))]
+    elif is_one_word(entity.name) and entity.name.istitle() and entity.name.endswith("s"):
+        ending = f"-{entity.name.lower()}"
+        pages = view.pages_under([slug_key(slug) for slug in named if slug.endswith(ending)])
+        pages = [page for page in pages if _nickname(page.title) == entity.name]
+    else:
+        return []
+    return [
+        page
+        for page in pages
+        if page.kind is PageKind.CONCEPT and page.domain == domain == SPORT
+        if _company_shared(view, page, domain, named) >= _SHARED_LINKS
+    ]
+
+
+def _nickname(name: str) -> str | None:
+    place, _, last = name.rpartition(" ")
+    return last if last.istitle() and last.endswith("s") and lexicon.is_place(place) else None
 
 
 def _compounds(view: WikiView, entity: Entity) -> list[PageInfo]:

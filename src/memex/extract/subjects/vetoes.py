@@ -15,7 +15,9 @@ from memex.markup.passages import BlockKind, Style
 _LONGEST_TITLE = 80
 _IDENTIFIER = re.compile(
     r"[_@=\\]|^(?:www|example)\.|^\w\w?\.\w$|^[\da-f]{7,}$|^v?\d[\d.]*$|^[a-z]\d*$"
+    r"|^\d{3,}[KMGT]$"
 )
+_PARTY_AND_STATE = re.compile(r"[DR]-[A-Z][A-Za-z. ]+")
 _NOT_SENTENCES = (BlockKind.HEADING, BlockKind.CELL)
 _SURNAME = Trait.SURNAME | Trait.MOSTLY_SURNAME
 _PERSON_OR_PLACE = _SURNAME | Trait.PLACE | Trait.MOSTLY_GIVEN_NAME
@@ -27,7 +29,7 @@ _LABELS = frozenset(
 )
 _CHATTER = frozenset(
     "am pm gmt utc est edt et pst pdt pt cet bst ok tl dr faq tv ps bc bce ad ce todo"
-    " redacted".split()
+    " redacted mon tue tues thu thur thurs fri".split()
 )
 _OFFICES = frozenset(
     """officer leader president secretary minister director chairman executive governor speaker
@@ -42,7 +44,10 @@ def is_eligible(candidate: Candidate) -> bool:
     if len(name) > _LONGEST_TITLE or _IDENTIFIER.search(name) or _is_unit(candidate):
         return False
     # A page needs a sentence about its subject.
-    if all(phrase.sentence.kind in _NOT_SENTENCES for phrase in candidate.phrases):
+    sentences = [phrase.sentence for phrase in candidate.phrases]
+    is_plain = all(token.entry.has(Trait.COMMON) for token in candidate.tokens)
+    is_headline = is_plain and candidate.is_in_title and all(s.is_title_case for s in sentences)
+    if is_headline or all(each.kind in _NOT_SENTENCES for each in sentences):
         return False
     return _is_eligible_name(candidate) if candidate.is_name else _is_eligible_term(candidate)
 
@@ -71,6 +76,10 @@ def _is_eligible_name(candidate: Candidate) -> bool:
         return False
     if all(p.before().text == "(" and p.after().text == ":" for p in candidate.phrases):
         return False  # A label, as in "(IATA: PHX)".
+    if _PARTY_AND_STATE.fullmatch(candidate.name) and candidate.model.before().text in "(,":
+        return False
+    if len(tokens) == 1 and candidate.name.endswith("in") and candidate.model.after().text in "'’":
+        return not look_up(f"{candidate.name}g").has(Trait.COMMON)  # As in "Takin' It Easy".
     if _is_everyday_acronym(candidate):
         return candidate.is_in_title or _is_explained(candidate)
     return not (_is_office(candidate) or _is_nationality(candidate))

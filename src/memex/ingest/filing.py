@@ -132,7 +132,8 @@ def _details(
 
 def _warnings(filing: Filing, draft: Draft) -> list[str]:
     def has_wikilinks(page: PageInfo) -> bool:
-        return any(link.kind is None for link in Page.of(draft.read(page.path) or "").links)
+        text = draft.read(page.path) or ""
+        return "[[" in text and any(link.kind is None for link in Page.of(text).links)
 
     warnings = [*filing.source.warnings, *filing.digest.warnings, *draft.warnings]
     if dropped := filing.digest.dropped:

@@ -70,7 +70,7 @@ def clear_contradictions(
 @cached_by_text(200)
 def _sentences_of(text: str, leaving_out: str | None) -> list[str]:
     """A page's sentences, less those from one source. An import often asks for the same."""
-    said = statements(Page(text))
+    said = statements(Page.of(text))
     kept = (each for each in said if leaving_out is None or each.source != leaving_out)
     return [sentence for each in kept for sentence in each.sentences()]
 

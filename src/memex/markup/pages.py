@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -38,13 +39,12 @@ _UNDERLINED = (
 )
 _HEADING = re.compile(f"(?:{_HASHED}|{_UNDERLINED})\n?", re.MULTILINE)
 _HASHED_HEADING = re.compile(f"{_HASHED}\n?", re.MULTILINE)
+_HASH_LINE = re.compile(r"\n {0,3}#")
 _HIDDEN_BLOCK = re.compile(r"^%% *\n(?:(?!%%).*\n)*+%%", re.MULTILINE)  # Obsidian's comment.
 _ANCHOR_BELOW = re.compile(r"(?:[ \t]*\n)?[ \t]*\[ANC:[^\[\]\n]*\][ \t]*(?:\n|\Z)")
 _FOOTNOTE = re.compile(r"^\[\^[^\]\n]+\]:", re.MULTILINE)
 _SOURCE_ROW = r"- \[REF:mx-source:[^\[\]\n\x00]*+\] ?"
-_SOURCE_ROWS = re.compile(
-    rf"\n{_SOURCE_ROW}(?P<middle>(?:\n{_SOURCE_ROW}(?=\n{_SOURCE_ROW}\n)){{20,}}+)"
-)
+_SOURCE_ROWS = re.compile(rf"\n{_SOURCE_ROW}(?P<rest>(?:\n{_SOURCE_ROW}(?=\n)){{21,}}+)")
 _SHORTEST_HUB = 10_000  # Characters.
 KINDS = {**{kind.value: kind for kind in PageKind}, "source-summary": PageKind.SOURCE}
 
@@ -69,10 +69,9 @@ class Page:
         self.front = Frontmatter(text)
 
     @staticmethod
-    @lru_cache(maxsize=24)
     def of(text: str) -> "Page":
         """The same object for a text that was read just now, so that nothing is found twice."""
-        return Page(text)
+        return (_recent_page if len(text) < _SHORTEST_HUB else _recent_hub)(text)
 
     @property
     def folded(self) -> "Page":
@@ -87,8 +86,10 @@ class Page:
         """Never the page itself: that cycle would keep every page until garbage is collected."""
         if len(self.text) < _SHORTEST_HUB:
             return None
-        spans = [rows.span("middle") for rows in _SOURCE_ROWS.finditer(self.live)]
-        spans = [(start - (self.text[start - 1] == "\r"), end) for start, end in spans]
+        spans = [
+            (start - (self.text[start - 1] == "\r"), self.live.rindex("\n", start, end))
+            for start, end in (rows.span("rest") for rows in _SOURCE_ROWS.finditer(self.live))
+        ]
         if not spans:
             return None
         page = Page(_spaced_out(self.text, spans))
@@ -115,9 +116,12 @@ class Page:
             body = blank_out(
                 body, (Span(*hidden.span()) for hidden in _HIDDEN_BLOCK.finditer(body))
             )
-        pattern = _HEADING if "\n=" in body or "\n--" in body else _HASHED_HEADING
+        matches: Iterator[re.Match[str]] = _HEADING.finditer(body)
+        if "\n=" not in body and "\n--" not in body:  # A search for a line's start is slow.
+            starts = (line.start() for line in _HASH_LINE.finditer(f"\n{body}"))
+            matches = filter(None, (_HASHED_HEADING.match(body, start) for start in starts))
         headings = []
-        for match in pattern.finditer(body):
+        for match in matches:
             if match["hashes"]:
                 level, (first, last) = len(match["hashes"]), match.span("words")
             else:
@@ -220,6 +224,10 @@ class Page:
     def _until_next_heading(self, start: int) -> Span:
         following = (heading.start for heading in self.headings if heading.start >= start)
         return Span(start, next(following, max(start, self.end)))
+
+
+_recent_page = lru_cache(maxsize=24)(Page)
+_recent_hub = lru_cache(maxsize=16)(Page)  # Apart, or each save's small pages would push them out.
 
 
 @lru_cache(maxsize=256)

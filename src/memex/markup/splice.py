@@ -46,7 +46,8 @@ def add_section(text: str, title: str, rows: Sequence[str] = ()) -> str:
 
 def end_of_content(page: Page, span: Span) -> int:
     """The start of the line after a span's text, before blank lines, footnotes or a footer."""
-    footer = _RULE.search(page.live, span.start, span.end)
+    may_have_rule = any(page.live.find(rule, *span) >= 0 for rule in ("---", "***"))
+    footer = _RULE.search(page.live, *span) if may_have_rule else None
     position = min(footer.start() if footer else span.end, page.first_footnote(span))
     while position > span.start:
         line_start = max(page.live.rfind("\n", span.start, position - 1) + 1, span.start)

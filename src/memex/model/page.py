@@ -1,7 +1,7 @@
 """What is known of a page without opening it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 SLUG = r"[a-z0-9][a-z0-9.-]*"
@@ -35,7 +35,8 @@ class PageInfo:
     aliases: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     status: str = ""
-    sources: tuple[str, ...] = ()  # Slugs of the sources that it cites; a source has its own.
+    # Slugs of the sources that it cites; a source has its own. A hub's are too many to hash.
+    sources: tuple[str, ...] = field(default=(), hash=False)
 
     @property
     def is_entity(self) -> bool:

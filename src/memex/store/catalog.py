@@ -8,7 +8,7 @@ import re
 import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +41,8 @@ _SCHEMA = (
     f"PRAGMA user_version = {VERSION}",
 )
 _TRUSTED_SECONDS = 10
+_MANY_FILES = 5_000
+_CACHE_FOR_BUILDING = "PRAGMA cache_size = -40000"  # That is mostly random writes.
 
 
 class Mark(NamedTuple):
@@ -60,7 +62,8 @@ class Catalog(FileTree):
         self._database = database
         self._is_synced = False
         self._not_begun: set[str] = set()  # An import asks about the same words in every source.
-        database.execute("PRAGMA cache_size = -40000")  # KB. Building it is mostly random writes.
+        self._infos: dict[str, PageInfo] = {}
+        database.execute("PRAGMA cache_size = -8000")  # KB.
         (version,) = database.execute("PRAGMA user_version").fetchone()
         self._is_new = version == 0
         if version == 0:
@@ -74,6 +77,7 @@ class Catalog(FileTree):
         """Brought up to date when first asked for, so that only a search pays for it."""
         stamps = self.stamps | self.memory_stamps
         stamps.pop(layout.INDEX, None)
+        self._database.execute(_CACHE_FOR_BUILDING)
         return passages.PassageIndex(self._database, self.root, self, stamps)
 
     def mark(self) -> Mark:
@@ -117,6 +121,8 @@ class Catalog(FileTree):
             if not (same and self._database.execute(update, same).rowcount):
                 self._forget(path)
                 new.update([path] if path in on_disk else [])
+        if len(new) > _MANY_FILES:
+            self._database.execute(_CACHE_FOR_BUILDING)
         for path in sorted(new):
             self._add(path, on_disk[path], self.read(path))
 
@@ -138,7 +144,7 @@ class Catalog(FileTree):
         return (_page_info(*row) for row in self._synced.execute(query))
 
     def pages_under(self, keys: Collection[str]) -> list[PageInfo]:
-        return [_page_info(path, page) for path, page in self._filed_under(keys) if page]
+        return [self._info(path) for path, is_page in self._filed_under(keys) if is_page]
 
     def keys_begun(self, keys: Collection[str]) -> set[str]:
         # "!" is the character after the space.
@@ -151,15 +157,13 @@ class Catalog(FileTree):
         return begun
 
     def raw_files_under(self, keys: Collection[str]) -> list[str]:
-        return [path for path, page in self._filed_under(keys) if not page]
+        return [path for path, is_page in self._filed_under(keys) if not is_page]
 
     def pages_mentioning(self, names: Collection[str]) -> list[PageInfo]:
-        rows = self._search(names, "page IS NOT NULL ORDER BY path")
-        return [_page_info(path, page) for path, page in rows if page]
+        return list(map(self._info, self._search(names, "page IS NOT NULL ORDER BY path")))
 
     def raw_files_mentioning(self, names: Collection[str], limit: int) -> list[str]:
-        rows = self._search(names, f"page IS NULL ORDER BY bm25(words), path LIMIT {limit:d}")
-        return [path for path, _ in rows]
+        return self._search(names, f"page IS NULL ORDER BY bm25(words), path LIMIT {limit:d}")
 
     def backlinks(self, slug: str) -> list[PageInfo]:
         """The other pages that link to this one, in any form, by path."""
@@ -175,7 +179,14 @@ class Catalog(FileTree):
         query = "SELECT count(*) FROM files WHERE page IS NULL"
         return int(self._synced.execute(query).fetchone()[0])
 
+    def _info(self, path: str) -> PageInfo:
+        if path not in self._infos:
+            (stored,) = self._synced.execute("SELECT page FROM files WHERE path = ?", [path])
+            self._infos[path] = _page_info(path, *stored)
+        return self._infos[path]
+
     def _forget(self, path: str) -> None:
+        self._infos.pop(path, None)
         ids = self._synced.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall()
         for table, column in (
             ("files", "id"), ("keys", "file"), ("words", "rowid"), ("awaiting_words", "file"),
@@ -208,7 +219,7 @@ class Catalog(FileTree):
         if stored_page:
             self._synced.execute("INSERT INTO awaiting_links VALUES (?)", (file,))
 
-    def _search(self, names: Collection[str], which: str) -> list[tuple[str, str | None]]:
+    def _search(self, names: Collection[str], which: str) -> list[str]:
         from memex.language.names import searchable_forms
 
         # A name's words hold no quote marks, so each form is one phrase.
@@ -216,8 +227,8 @@ class Catalog(FileTree):
         if not phrases:
             return []
         self._index_words()
-        query = "SELECT path, page FROM words JOIN files ON id = words.rowid WHERE words MATCH ?"
-        return self._synced.execute(f"{query} AND {which}", [phrases]).fetchall()
+        query = "SELECT path FROM words JOIN files ON id = words.rowid WHERE words MATCH ?"
+        return [path for (path,) in self._synced.execute(f"{query} AND {which}", [phrases])]
 
     def _index_words(self) -> None:
         """Done only when words are asked for, since it is the slow part and most never ask."""
@@ -238,8 +249,8 @@ class Catalog(FileTree):
             self._synced.executemany("INSERT INTO links VALUES (?, ?)", rows)
             self._synced.execute("DELETE FROM awaiting_links WHERE file = ?", [file])
 
-    def _filed_under(self, keys: Collection[str]) -> list[tuple[str, str | None]]:
-        query = """SELECT DISTINCT path, page FROM keys JOIN files ON id = file
+    def _filed_under(self, keys: Collection[str]) -> list[tuple[str, bool]]:
+        query = """SELECT DISTINCT path, page IS NOT NULL FROM keys JOIN files ON id = file
             WHERE keys.key IN (SELECT value FROM json_each(?)) ORDER BY path"""
         return self._synced.execute(query, [_as_json(keys)]).fetchall()
 
@@ -248,7 +259,6 @@ def _as_json(keys: Collection[str]) -> str:
     return json.dumps(list(keys if "".join(keys).isprintable() else map(printable, keys)))
 
 
-@lru_cache(maxsize=2_000)
 def _page_info(path: str, stored: str) -> PageInfo:
     kind, title, aliases, tags, status, sources = json.loads(stored)
     return PageInfo(

@@ -30,9 +30,10 @@ T = TypeVar("T")
 _CATALOG = f"{layout.STATE}/catalog.db"
 _LOCK = f"{layout.STATE}/lock"
 _IGNORE = f"{layout.STATE}/.gitignore"
+_TEMPORARY = ""  # SQLite keeps it in memory while it is small, and then in a file with no name.
 _PLANNING_ATTEMPTS = 5
 # SQLite has no checksums, so a damaged value shows only when it is decoded. An error with another
-# cause comes again with the catalog in memory, and is raised then.
+# cause comes again with a temporary catalog, and is raised then.
 _SIGNS_OF_DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, LookupError)
 
 
@@ -117,9 +118,12 @@ class Store:
         return path
 
     def _commit(self, changeset: Changeset) -> None:
-        writes = [self._write_for(edit) for edit in changeset.net_edits()]
+        net = changeset.net_edits()
+        writes = list(map(self._write_for, net))
         # An old encoding may spell a character otherwise, and `undo` must know the text as stored.
-        stored = {w.path: None if w.new is None else files.decode(w.new) for w in writes}
+        after = {edit.path: edit.after for edit in net}
+        decoded = ((w.path, None if w.new is None else files.decode(w.new)) for w in writes)
+        stored = {path: text for path, text in decoded if text != after[path]}
         gone = {w.path: files.encoding_of(w.old or b"") for w in writes if w.new is None}
         edits = [
             Edit(edit.path, edit.before, stored.get(edit.path, edit.after), gone.get(edit.path))
@@ -153,7 +157,7 @@ class Store:
         return Write(edit.path, old, new)
 
     def _ask(self, question: Callable[[Catalog], T], *, on_disk: bool, keep: bool) -> T:
-        """Try the stored catalog, then a new one in its place, then one in memory."""
+        """Try the stored catalog, then a new one in its place, then a temporary one."""
         path = files.confined(self.root, _CATALOG) if on_disk else None
         if path and (keep or path.exists()):
             for _ in range(2 if keep else 1):
@@ -163,7 +167,7 @@ class Store:
                     for damaged in (path, path.with_name(f"{path.name}-journal")) if keep else ():
                         with suppress(OSError):
                             damaged.unlink()
-        return self._ask_database(question, ":memory:", keep=False)
+        return self._ask_database(question, _TEMPORARY, keep=False)
 
     def _ask_database(self, question: Callable[[Catalog], T], name: str, *, keep: bool) -> T:
         with closing(sqlite3.connect(name, isolation_level=None)) as database:

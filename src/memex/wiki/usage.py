@@ -25,7 +25,7 @@ def page_usage(view: WikiView, page: PageInfo, name: str) -> Usage:
 
 @cached_by_text(2_000)
 def _own_usage(text: str, name: str) -> Usage:
-    return usage(name, _own_words(Page(text).folded))
+    return usage(name, _own_words(Page.of(text).folded))
 
 
 def _own_words(page: Page) -> str:

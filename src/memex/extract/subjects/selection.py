@@ -46,8 +46,12 @@ def _stands_out_in_note(candidate: Candidate) -> bool:
 
 
 def _is_shorthand(candidate: Candidate, compounds: list[Candidate]) -> bool:
-    """Whether it is only the "pollution" of a text on air pollution."""
-    return candidate.is_common_noun and any(
-        compound.key[-1:] == candidate.key and 3 * len(compound.phrases) >= len(candidate.phrases)
+    """Whether it is only the "pollution" or the "air" of a text on air pollution."""
+    if not candidate.is_common_noun:
+        return False
+    is_explained = any(p.is_whole and is_defined(p) for p in candidate.phrases)
+    return any(
+        candidate.key[0] in (compound.key[-1:] if is_explained else compound.key)
+        and 3 * len(compound.phrases) >= len(candidate.phrases)
         for compound in compounds
     )

@@ -93,6 +93,7 @@ PWD=/home/ana/work
 "password": "Password is required"
 "jsonwebtoken": "^9.0.2"
 The password is stored in the vault. My password is too short. My password is wrong.
+The passphrase is stored in the vault. The seed phrase is printed somewhere safe.
 A password is case-sensitive, and the token is valid for 3600 seconds.
 Reset the password: open the settings and follow the link.
 The password is SHA-256 hashed. The secret is patience.
@@ -124,6 +125,8 @@ def test_a_secret_is_known_by_its_shape(token, around):
         ("- name: DB_PASSWORD\n  value: @@", PASSWORD),
         ("API key:\n@@\n", KEY),
         ("Password for admin: @@", PASSWORD),
+        ("My passphrase is @@. Keep it safe.", "correct horse battery staple"),
+        ("Seed phrase: @@\n", "orbit lemon canvas " * 3 + "that oak tide"),
         ("My PIN is @@.", "4821"),
         ("HEROKU_API_KEY=@@", UUID),
     ],

@@ -106,6 +106,13 @@ def test_the_claude_code_sample():
     assert [words for words in unwanted if words in repr(chat)] == []
 
 
+def test_the_claude_code_sample_has_two_prompts_after_its_save():
+    lines = (SAMPLES / NAMES[0]).read_bytes().splitlines(keepends=True)
+    saved_at = next(number for number, line in enumerate(lines) if b"/save" in line)
+    (before,), (whole,) = read(b"".join(lines[:saved_at])), read(b"".join(lines))
+    assert whole.prompts - before.prompts == 2
+
+
 def test_the_codex_sample():
     (chat,) = read(SAMPLES / NAMES[1])
     assert [turn.role for turn in chat.turns] == ["user", "assistant", "user", "assistant"]

@@ -48,6 +48,15 @@ _STATE = re.compile(
     r"|mandatory|necessary|important|temporary|known|shown|public|common|case-insensitive"
 )
 _PIN = re.compile(r"PIN(?: code| number)?(?: is|:) (\d{4,8})\b")
+_PHRASE = re.compile(
+    r"(?:pass ?phrase|(?:seed|recovery) phrase)(?: is:?|:| ?=) ?"
+    r"(?P<words>[a-z]{2,20}(?: [a-z]{2,20}){2,23})(?=[.!]?(?:\Z|\s*\n)|[.,;] )"
+)
+# Words that make a run of words a remark on the passphrase instead.
+_GRAMMAR = frozenset(
+    """the an in on at of to for by from with and or but not no is are was be it its my our your
+    their than too very as if when that this""".split()
+)
 _LABEL = re.compile(
     r"(?:(?P<password>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|pin)|パスワード|密码|密碼)"
     r"|secret|token|key|credential|(?<![a-z])pat|トークン|キー|密钥|令牌)s?"
@@ -71,6 +80,12 @@ def find(text: str, lower: str) -> Iterator[Span]:
     if not text.isascii():
         yield from _in_cjk(text)
     yield from (found.span(1) for found in _PIN.finditer(text))
+    for found in _PHRASE.finditer(lower):
+        words = found["words"].split()
+        # The word list of wallets has a few of them, such as "that".
+        is_sentence = sum(word in _GRAMMAR for word in words) > len(words) // 12
+        if not is_sentence and (len(words) > 3 or not _STATE.fullmatch(words[0])):
+            yield found.span("words")
 
 
 def find_under(label: str, text: str) -> Iterator[Span]:

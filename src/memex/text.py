@@ -26,7 +26,8 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Printable text with single spaces and no line break."""
-    return " ".join(printable(" ".join(text.split())).split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(_CONTROLS.sub("", line).split())
 
 
 def comparable(text: str) -> str:

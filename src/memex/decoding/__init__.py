@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 
 from memex.decoding.legacy import guess_legacy_encoding
 from memex.errors import SourceError
@@ -116,10 +117,10 @@ def _narrow(data: bytes, declared: str | None) -> str | None:
     # Valid UTF-8 is no accident, whatever a header says. The ISO-2022 family is 7-bit, though.
     if declared and declared.startswith("iso2022") and data.isascii():
         return data.decode(declared, errors="replace")
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8")
     text = data.decode("utf-8", errors="surrogateescape")
     stray = len(text) - len(text.encode(errors="ignore").decode())
-    if not stray:
-        return text
     well_formed = len(text) - len(text.encode("ascii", errors="ignore")) - stray
     if well_formed >= 2 * stray:  # UTF-8, with a few bytes pasted in from Windows.
         return _STRAY_BYTE.sub(_as_windows_1252, text)

@@ -105,7 +105,8 @@ def _is_pdf(data: bytes) -> bool:
 
 
 def _with_line_feeds(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _is_html(text: str, media_type: str) -> bool:

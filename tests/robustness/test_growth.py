@@ -92,3 +92,26 @@ def test_saves_leave_no_page_for_the_garbage_collector(wiki):
         gc.garbage.clear()
 
     assert left == []
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr><td colspan=100 rowspan=1000>ebb</td><td>flood</td></tr>" * 300,
+        "<tr>" + "<td>ebb</td>" * 2_000 + "</tr>" + "<tr><td>flood</td></tr>" * 2_000,
+    ],
+    ids=["spans", "ragged"],
+)
+def test_a_table_is_not_padded_out(wiki, rows):
+    page = (
+        f"<html><body><article><p>{essay(1) * 4}</p><table>{rows}</table></article></body></html>"
+    )
+    raw = wiki.read(wiki.save(page, title="Tides").raw)
+    assert (raw.count("ebb"), raw.count("flood")) == (rows.count("ebb"), rows.count("flood"))
+    assert len(raw) < len(page)
+
+
+def test_a_page_of_millions_of_tags_is_refused(wiki, tmp_path):
+    (tmp_path / "page.html").write_text("<html><body>" + "<i></i>" * 1_000_000)
+    refused = wiki.run("save", "page.html")
+    assert (refused.exit_code, "2,000,000 HTML tags" in refused.stderr) == (1, True)

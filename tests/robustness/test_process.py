@@ -1,8 +1,10 @@
 """The command works, or says why not, however its process was started."""
 
+import gzip
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 from memexes import BABBAGE, COMMAND, LOVELACE, Wiki, essay
@@ -75,3 +77,26 @@ def test_an_import_fits_under_a_memory_cap(wiki, tmp_path):
         Wiki(tmp_path / "notes").write(f"{number}.md", essay(number))
     done = shell('ulimit -v 1000000; "$@"', "import", "notes", "--memex", wiki.root)
     assert (done.returncode, wiki.json("status")["sources"]) == (0, 50)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap that is enforced")
+def test_running_out_of_memory_is_explained(wiki, tmp_path):
+    (tmp_path / "list.json").write_text("[" + "{}," * 10_000_000 + "{}]")
+    done = shell('ulimit -v 400000; "$@"', "import", "list.json", "--memex", wiki.root)
+    assert (done.returncode, done.stderr.split("\n")[0]) == (
+        1,
+        "Error: There is not enough memory.",
+    )
+
+
+def test_a_hook_stops_reading_endless_input():
+    script = 'yes | MEMEX_MAX_DOWNLOAD_MB=1 "$@"; cat "$MEMEX_HOME/.memex/hook.log"'
+    assert "is not a hook's JSON" in shell(f"ulimit -v 1000000; {script}", "hook").stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "hint"), [(["capture", "-"], "a transcript"), (["remember", "a", "-"], "as text")]
+)
+def test_binary_input_gets_the_advice_of_its_own_command(wiki, command, hint):
+    refused = wiki.run(*command, input=gzip.compress(b"User: hello"))
+    assert (refused.exit_code, hint in refused.stderr) == (1, True)

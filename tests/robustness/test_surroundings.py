@@ -65,6 +65,47 @@ def test_the_catalog_follows_a_checkout_and_a_merge(wiki):
     assert wiki.json("audit")["passed"]
 
 
+CONFLICT = "<<<<<<< HEAD\nOurs.\n=======\nTheirs.\n>>>>>>> side"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["save", BABBAGE],
+        ["save", BABBAGE, "--dry-run"],
+        ["import", "notes"],
+        ["rename", "ada-lovelace", "Ada King"],
+    ],
+)
+def test_nothing_is_written_into_an_unresolved_merge(wiki, tmp_path, command):
+    wiki.save(LOVELACE)
+    path = "pages/analytical-engine.md"
+    Wiki(tmp_path / "notes").write("babbage.md", BABBAGE)
+    line = wiki.append(path, CONFLICT)
+    before = wiki.files()
+
+    refused = wiki.run(*command)
+
+    assert refused.exit_code == 1
+    assert f"{path} holds merge-conflict marks at line {line}" in refused.stderr
+    assert wiki.files() == before
+    wiki.edit(path, CONFLICT, "Ours.")
+    assert wiki.run(*command).exit_code == 0
+
+
+def test_conflict_marks_elsewhere_or_in_code_stop_nothing(wiki):
+    wiki.save(LOVELACE)
+    wiki.add_page("Gardening", CONFLICT)
+    wiki.append("pages/analytical-engine.md", f"```\n{CONFLICT}\n```")
+    assert "pages/analytical-engine.md" in wiki.save(BABBAGE).updated
+
+
+def test_saved_conflict_marks_are_only_text(wiki):
+    wiki.save(f"# Merging\n\n<<<<<<< Ada Lovelace was an English mathematician.\n\n{CONFLICT}")
+    assert "pages/ada-lovelace.md" in wiki.save(LOVELACE).updated
+    assert wiki.findings() == []
+
+
 @posix_only
 def test_a_memex_can_be_moved_and_reached_through_a_symlink(wiki, tmp_path):
     wiki.save(LOVELACE)

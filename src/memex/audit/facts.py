@@ -28,7 +28,6 @@ Fault = tuple[str, int, str, str]  # A code, a line, what is wrong and how to me
 
 TO_ITSELF = "older-link"  # It is no page's target, and so is looked into.
 
-_CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]|ÿþ")  # The last is a UTF-16 mark in mid-file.
 _OPEN_FENCE = re.compile(r"\ufeff?---[ \t]*\r?\n[\w-]+:")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -113,15 +112,6 @@ def page_facts(path: str, page: Page | None) -> PageFacts:
     )
 
 
-def conflict_mark(page: Page) -> int | None:
-    """The line of the first that git left. It leaves them in frontmatter too."""
-    if "<<<<<<<" not in page.text and ">>>>>>>" not in page.text:
-        return None
-    text = page.text[: page.front.end] + page.live[page.front.end :]
-    found = _CONFLICT_MARK.search(text)
-    return page.line(found.start()) if found else None
-
-
 def _unreadable(slug: str, line: int, fault: str, remedy: str) -> PageFacts:
     faults = [("BAD_FRONTMATTER", line, fault, remedy)]
     return PageFacts(PageKind.CONCEPT, slug, faults, is_readable=False)
@@ -144,7 +134,7 @@ def _has_junk(text: str) -> bool:
 
 
 def _syntax_faults(page: Page, may_be_malformed: bool) -> Iterator[Fault]:
-    if line := conflict_mark(page):
+    if line := page.conflict_mark:
         yield "BAD_FRONTMATTER", line, "This file holds merge-conflict marks.", "Resolve the merge."
     for offset in find_malformed(page.live) if may_be_malformed else ():
         words, bracket, _ = page.text[offset : offset + 200].partition("\n")[0].partition("]")
@@ -154,7 +144,7 @@ def _syntax_faults(page: Page, may_be_malformed: bool) -> Iterator[Fault]:
 
 def _frontmatter_faults(page: Page, is_page: bool, day: re.Match[str] | None) -> Iterator[Fault]:
     front = page.front
-    if front.fault and not conflict_mark(page):
+    if front.fault and not page.conflict_mark:
         yield "BAD_FRONTMATTER", *front.fault, "Correct it; quote a value that holds : or #."
     elif front.end <= 1 and _OPEN_FENCE.match(page.text):
         yield "BAD_FRONTMATTER", 1, "The frontmatter is never closed.", "End it with a line of ---."

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from memex.audit.evidence import check_quotations, check_raw_files
-from memex.audit.facts import conflict_mark
 from memex.audit.inventory import Inventory
 from memex.audit.structure import check_structure
 from memex.errors import UsageError
@@ -101,7 +100,7 @@ class _Auditor:
         yield from check_quotations(inventory)
         yield from check_raw_files(inventory)
         yield from check_structure(inventory)
-        if line := conflict_mark(Page(catalog.read(layout.LOG) or "")):
+        if line := Page(catalog.read(layout.LOG) or "").conflict_mark:
             fault = "The log holds merge-conflict marks."
             yield finding("BAD_FRONTMATTER", layout.LOG, line, fault, "Keep both sides' entries.")
         yield from self._since(catalog)

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from memex.cli.options import memex_option, model_url_option, open_memory, scope_options
+from memex.cli.options import (
+    given_or_piped,
+    memex_option,
+    model_url_option,
+    open_memory,
+    scope_options,
+)
 from memex.text import counted
 
 if TYPE_CHECKING:
@@ -47,7 +53,7 @@ def hook(scope: str | None, model: str | None, model_url: str | None) -> None:
         from memex.memory import hooks
 
         is_piped = sys.stdin is not None and not sys.stdin.isatty()
-        event = hooks.read_event(sys.stdin.buffer.read() if is_piped else b"")
+        event = hooks.read_event(given_or_piped("-") if is_piped else b"")
         setting = hooks.setting_for(event, _root_from(event.folder))
         if event.name == hooks.START:
             with _failure_noted():

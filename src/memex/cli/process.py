@@ -6,6 +6,8 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from traceback import clear_frames
+from typing import NoReturn
 
 from memex.cli.output import say
 
@@ -39,7 +41,22 @@ def system_failures_reported() -> Iterator[None]:
             os.getcwd()
         except OSError:
             message = "The current folder no longer exists.\nChange to one that does."
-        with suppress(OSError):
-            say(f"Error: {message}", err=True)
-        sys.stdout = None  # Or Python would try again to write what it holds, and fail aloud.
-        sys.exit(1)
+        _fail(message)
+    except MemoryError as error:
+        _release(error)
+        _fail("There is not enough memory.\nGive the input in smaller parts, or allow more memory.")
+
+
+def _release(error: BaseException | None) -> None:
+    """Its frames hold what filled the memory, so that not even a message could be written."""
+    while error:
+        clear_frames(error.__traceback__)
+        error = error.__context__
+    gc.collect()
+
+
+def _fail(message: str) -> NoReturn:
+    with suppress(OSError):
+        say(f"Error: {message}", err=True)
+    sys.stdout = None  # Or Python would try again to write what it holds, and fail aloud.
+    sys.exit(1)

@@ -153,8 +153,12 @@ def _text(argument: str) -> str:
     if isinstance(piped, str):
         return piped
     from memex.decoding import decode
+    from memex.errors import SourceError
 
-    return decode(piped, "Standard input")
+    try:
+        return decode(piped, "Standard input")
+    except SourceError as error:
+        raise SourceError(error.message, "Give the memory as text.") from error
 
 
 def _report(result: "MemoryResult", as_json: bool) -> None:

@@ -4,12 +4,22 @@ from memex.errors import LimitError
 from memex.limits import MEGABYTE, Limits, variable
 
 _LONG_TEXT_BYTES = 50_000
+_BYTES_FOR_A_TAG = 25  # A parsed tag takes far more memory than its bytes.
 
 
 def check_download_size(size: int, name: str, limits: Limits) -> None:
     if size > limits.max_download_bytes:
         raise LimitError(
             f"{name} is larger than the limit of {limits.max_download_mb:g} MB.",
+            f"Save a part of it, or raise {variable('max_download_mb')}.",
+        )
+
+
+def check_tag_count(count: int, name: str, limits: Limits) -> None:
+    most = limits.max_download_bytes // _BYTES_FOR_A_TAG
+    if count > most:
+        raise LimitError(
+            f"{name} has more than the limit of {most:,} HTML tags.",
             f"Save a part of it, or raise {variable('max_download_mb')}.",
         )
 

@@ -42,6 +42,7 @@ _HASHED_HEADING = re.compile(f"{_HASHED}\n?", re.MULTILINE)
 _HASH_LINE = re.compile(r"\n {0,3}#")
 _HIDDEN_BLOCK = re.compile(r"^%% *\n(?:(?!%%).*\n)*+%%", re.MULTILINE)  # Obsidian's comment.
 _ANCHOR_BELOW = re.compile(r"(?:[ \t]*\n)?[ \t]*\[ANC:[^\[\]\n]*\][ \t]*(?:\n|\Z)")
+_CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[\^[^\]\n]+\]:", re.MULTILINE)
 _SOURCE_ROW = r"- \[REF:mx-source:[^\[\]\n\x00]*+\] ?"
 _SOURCE_ROWS = re.compile(rf"\n{_SOURCE_ROW}(?P<rest>(?:\n{_SOURCE_ROW}(?=\n)){{21,}}+)")
@@ -189,6 +190,14 @@ class Page:
     def line_starts(self) -> list[int]:
         return [0, *(line_end.end() for line_end in re.finditer("\n", self.live))]
 
+    @property
+    def conflict_mark(self) -> int | None:
+        """The line of the first that git left. It leaves them in frontmatter too."""
+        if "<<<<<<<" not in self.text and ">>>>>>>" not in self.text:
+            return None
+        found = _CONFLICT_MARK.search(self.text[: self.front.end] + self.live[self.front.end :])
+        return self.line(found.start()) if found else None
+
     def links_in(self, span: Span | None) -> set[str]:
         return {link.slug for link in self.links if span and span.start <= link.start < span.end}
 
@@ -198,9 +207,6 @@ class Page:
 
     def info(self, path: str) -> PageInfo:
         slug, kind = layout.stem(path), self.kind(path)
-        cited = SOURCE_SLUG.findall(self.live)
-        if "[[" in self.live and any(link.kind is None for link in self.links):
-            cited += sorted(self.links_in(self.section(SOURCES)))
         title = (self.h1.title if self.h1 else "") or self.front.text("title")
         return PageInfo(
             path=path,
@@ -210,8 +216,15 @@ class Page:
             aliases=tuple(map(one_line, self.front.items("aliases") + self.front.items("alias"))),
             tags=tuple(map(one_line, self.front.items("tags"))),
             status=one_line(self.front.text("status")),
-            sources=(link_name(slug),) if kind is PageKind.SOURCE else tuple(dict.fromkeys(cited)),
+            sources=(link_name(slug),) if kind is PageKind.SOURCE else self._cited,
         )
+
+    @lazy
+    def _cited(self) -> tuple[str, ...]:
+        cited = SOURCE_SLUG.findall(self.live)
+        if "[[" in self.live and any(link.kind is None for link in self.links):
+            cited += sorted(self.links_in(self.section(SOURCES)))
+        return tuple(dict.fromkeys(cited))
 
     def kind(self, path: str) -> PageKind:
         declared = KINDS.get(self.front.text("type").lower())

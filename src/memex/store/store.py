@@ -83,11 +83,14 @@ class Store:
     def change(self, plan: Callable[[Catalog], tuple[Changeset | None, T]], *, dry_run: bool) -> T:
         """Plan a change and commit it, planning again if a file is edited in between."""
         if dry_run:
-            return self.read(plan, leave_no_trace=True)[1]
+            changeset, outcome = self.read(plan, leave_no_trace=True)
+            _refuse_conflicts(changeset)
+            return outcome
         with self._explained(), self._lock():
             self.notices += self._journal().recover()
             for _ in range(_PLANNING_ATTEMPTS):
                 changeset, outcome = self._ask(plan, on_disk=True, keep=True)
+                _refuse_conflicts(changeset)
                 try:
                     if changeset is not None:
                         self._commit(changeset)
@@ -211,3 +214,16 @@ class Store:
                 if is_full
                 else "Check the path and its permissions, and try again.",
             ) from error
+
+
+def _refuse_conflicts(changeset: Changeset | None) -> None:
+    """A line written between git's marks is lost with the side that the user then drops."""
+    from memex.markup.pages import Page
+
+    for edit in changeset.net_edits() if changeset else ():
+        is_rewritten = layout.is_page(edit.path) and edit.after is not None
+        if is_rewritten and edit.before and (line := Page(edit.before).conflict_mark):
+            raise StoreError(
+                f"{edit.path} holds merge-conflict marks at line {line}, so nothing was written.",
+                "Resolve the merge, and try again.",
+            )

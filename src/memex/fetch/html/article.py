@@ -9,7 +9,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from memex.fetch.html import boilerplate, boxes
-from memex.fetch.html.tables import is_data_table
+from memex.fetch.html.tables import flatten_padded_tables, is_data_table
 from memex.fetch.html.tree import (
     BLOCK_TAGS,
     HEADING_TAGS,
@@ -33,6 +33,7 @@ _LONG_LINE = 150
 
 
 def cut_to_article(root: Element, *, keeps_comments: bool, is_news: bool) -> None:
+    flatten_padded_tables(root)
     chosen_text = _chosen_text(root, keeps_comments)
     weights = weigh(root, chosen_text)
     prose = sum(len(line) for line in chosen_text.split("\n") if len(line) > _LONG_LINE)

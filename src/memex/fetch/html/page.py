@@ -11,13 +11,14 @@ from memex.fetch.html.tree import Element, parse
 from memex.fetch.html.walls import Surroundings, check_for_walls
 from memex.fetch.html.writer import Writer
 from memex.fetch.messages import PASTE_ADVICE
-from memex.fetch.sizes import check_text_size
+from memex.fetch.sizes import check_tag_count, check_text_size
 from memex.fetch.titles import title_of_text
 from memex.limits import Limits
 
 
 def read_page(html: str, name: str, url: str | None, limits: Limits) -> Document:
     """`url` is None for a file or pasted markup."""
+    check_tag_count(html.count("<"), name, limits)
     try:
         return _read(html, name, url, limits)
     except (RecursionError, ValueError) as error:  # lxml's answer to a name it cannot store.

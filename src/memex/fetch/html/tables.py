@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import chain
 
 from memex.fetch.html.tree import Element, labels, text_of
 
@@ -9,6 +10,7 @@ _MENU = re.compile(r"nav|menu|sidebar|footer|calendar|ambox|(?<![a-z])toc(?![a-z
 _LONGEST_PLAIN_CELL = 400
 _WIDEST_SPAN = 50
 _MOST_PADDING = 10  # Slots for each real cell, so that spans cannot blow a table up.
+_HARMLESS_SLOTS = 5_000
 
 
 def is_data_table(table: Element) -> bool:
@@ -18,20 +20,31 @@ def is_data_table(table: Element) -> bool:
         return False
     rows = _rows(table)
     cells = [cell for row in rows for cell in row]
-    width = max((sum(_span(cell, "colspan") for cell in row) for row in rows), default=0)
-    slots = sum(_span(cell, "colspan") * min(_span(cell, "rowspan"), len(rows)) for cell in cells)
-    if not rows or max(slots, width * len(rows)) > _MOST_PADDING * len(cells):
+    if not rows or _slots(rows) > _MOST_PADDING * len(cells):
         return False
     if len(cells) > 1 and any(cell.tag == "th" for cell in cells):
         return True
     lengths = [len(text_of(cell)) for cell in cells]
     linked = sum(len(text_of(link)) for link in table.iter("a"))
     return (
-        min(width, len(rows)) > 1
+        min(_width(rows), len(rows)) > 1
         and table.find(".//pre") is None
         and max(lengths) <= _LONGEST_PLAIN_CELL
         and linked < 0.6 * sum(lengths)
     )
+
+
+def flatten_padded_tables(root: Element) -> None:
+    """Trafilatura fills in every slot that spans or one long row imply, however many those are."""
+    tables: dict[Element | None, list[Element]] = {}
+    for row in root.iter("tr"):
+        tables.setdefault(next(row.iterancestors("table"), None), []).append(row)
+    for table, own_rows in tables.items():
+        rows = list(map(_cells, own_rows))
+        most = max(_MOST_PADDING * sum(map(len, rows)), _HARMLESS_SLOTS)
+        if table is not None and _slots(rows) > most:
+            for part in chain([table], own_rows, *rows):
+                part.tag = "div"
 
 
 def markdown_table(table: Element, write: Callable[[Element], str]) -> str:
@@ -47,8 +60,22 @@ def markdown_table(table: Element, write: Callable[[Element], str]) -> str:
 
 
 def _rows(table: Element) -> list[list[Element]]:
-    rows = ([cell for cell in row if cell.tag in ("td", "th")] for row in table.iter("tr"))
-    return [row for row in rows if row]
+    return [cells for row in table.iter("tr") if (cells := _cells(row))]
+
+
+def _cells(row: Element) -> list[Element]:
+    return [cell for cell in row if cell.tag in ("td", "th")]
+
+
+def _width(rows: list[list[Element]]) -> int:
+    return max(sum(_span(cell, "colspan") for cell in row) for row in rows)
+
+
+def _slots(rows: list[list[Element]]) -> int:
+    """About how many cells the table has once it is laid out as a grid."""
+    cells = chain.from_iterable(rows)
+    spanned = sum(_span(cell, "colspan") * min(_span(cell, "rowspan"), len(rows)) for cell in cells)
+    return max(spanned, _width(rows) * len(rows))
 
 
 def _span(cell: Element, attribute: str) -> int:

@@ -40,7 +40,12 @@ def parse(html: str) -> tuple[Element, bool]:
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     source = html.replace("\ufffe", "").replace("\uffff", "").encode(errors="ignore")
     source = _EARLY_END.sub(b"", source.translate(None, _CONTROLS))
-    root = etree.fromstring(source + b"<span></span>", parser)
+    try:
+        root = etree.fromstring(source + b"<span></span>", parser)
+    except etree.XMLSyntaxError as error:
+        if "NO_MEMORY" in str(parser.error_log):
+            raise MemoryError from error
+        raise
     if root is None:
         root = etree.fromstring(b"<html></html>", parser)
     # A character reference can bring back what lxml then refuses to store.

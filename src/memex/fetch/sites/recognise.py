@@ -18,7 +18,7 @@ from memex.fetch.sites.places import RAW_HOST, github_place
 from memex.fetch.sites.readme import read_github_file, read_rendered_readme
 from memex.fetch.sites.reddit import read_reddit
 from memex.fetch.sites.thread import Thread, thread_document
-from memex.fetch.sizes import check_text_size
+from memex.fetch.sizes import check_tag_count, check_text_size
 from memex.limits import Limits
 from memex.urls import host_of
 
@@ -38,6 +38,8 @@ _SURPRISES = (
 
 def read_site(contents: Sequence[Content], origin: str | None, limits: Limits) -> Document | None:
     """None if no site's reader knows the source."""
+    for content in contents:
+        check_tag_count(content.data.count(b"<"), content.name, limits)
     pages = [Page(content, number) for number, content in enumerate(contents, start=1)]
     for read in _readers(pages, origin, limits):
         document = None

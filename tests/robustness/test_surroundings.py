@@ -106,6 +106,13 @@ def test_saved_conflict_marks_are_only_text(wiki):
     assert wiki.findings() == []
 
 
+def test_a_memory_may_show_conflict_marks(wiki):
+    for value in (f"See:\n{CONFLICT}", f"See:\n\\{CONFLICT}"):
+        wiki.memex.remember("merging", value)
+        assert [memory.value for memory in wiki.memex.recall("merging")] == [value]
+        assert wiki.findings() == []
+
+
 @posix_only
 def test_a_memex_can_be_moved_and_reached_through_a_symlink(wiki, tmp_path):
     wiki.save(LOVELACE)

@@ -1,6 +1,7 @@
 """The file of one memory."""
 
 import math
+import re
 from collections.abc import Mapping
 
 from memex.markup import frontmatter
@@ -9,6 +10,9 @@ from memex.model import layout
 from memex.model.memory import ACTIVE, Memory
 
 _UNRATED = 0.65  # The confidence of a memory that states none.
+_CONFLICT_MARK = r"(?=\\*(?:<{7}|>{7})(?: |$))"
+_BEFORE_A_MARK = re.compile(rf"^{_CONFLICT_MARK}", re.MULTILINE)
+_ESCAPE_OF_A_MARK = re.compile(rf"^\\{_CONFLICT_MARK}", re.MULTILINE)
 
 
 def parse_memory(text: str, path: str, scope: str) -> Memory:
@@ -37,7 +41,7 @@ def parse_memory(text: str, path: str, scope: str) -> Memory:
 
 
 def render_memory(memory: Memory, body: str) -> str:
-    return f"{frontmatter.render(_fields(memory))}{body}\n"
+    return f"{frontmatter.render(_fields(memory))}{_escaped(body)}\n"
 
 
 def with_changes(text: str, old: Memory, new: Memory, body: str) -> str:
@@ -49,7 +53,7 @@ def with_changes(text: str, old: Memory, new: Memory, body: str) -> str:
     if new.value == old.value:
         return text
     line_end = "\r\n" if "\r\n" in text else "\n"
-    return text[: Frontmatter(text).end] + f"{body}\n".replace("\n", line_end)
+    return text[: Frontmatter(text).end] + f"{_escaped(body)}\n".replace("\n", line_end)
 
 
 def _fields(memory: Memory) -> Mapping[str, frontmatter.Field]:
@@ -79,5 +83,11 @@ def _share(text: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def _escaped(body: str) -> str:
+    """A memory that shows a merge conflict must not pass for one."""
+    return _BEFORE_A_MARK.sub(r"\\", body)
+
+
 def _unescaped(body: str) -> str:
+    body = _ESCAPE_OF_A_MARK.sub("", body)
     return body.replace("[REF\\:", "[REF:").replace("[ANC\\:", "[ANC:")

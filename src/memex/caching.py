@@ -36,6 +36,12 @@ def cached_by_text(
     return decorate
 
 
+def empty_if_full(cache: dict[Any, Any] | set[Any], most: int) -> None:
+    """A pass over every page would otherwise come to hold the whole memex."""
+    if len(cache) > most:
+        cache.clear()
+
+
 class lazy(Generic[T]):  # noqa: N801 - it is used as a decorator.
     """`functools.cached_property`, without the lock that makes it slow before Python 3.12."""
 

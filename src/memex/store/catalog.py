@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from memex.caching import empty_if_full
 from memex.model import layout
 from memex.model.changeset import Edit
 from memex.model.page import PageInfo, PageKind
@@ -42,6 +43,8 @@ _SCHEMA = (
 )
 _TRUSTED_SECONDS = 10
 _MANY_FILES = 5_000
+_PAGES_REMEMBERED = 10_000
+_KEYS_REMEMBERED = 100_000
 _CACHE_FOR_BUILDING = "PRAGMA cache_size = -40000"  # That is mostly random writes.
 
 
@@ -151,6 +154,7 @@ class Catalog(FileTree):
         query = """SELECT value FROM json_each(?) WHERE EXISTS (
             SELECT 1 FROM keys WHERE keys.key >= value AND keys.key < value || '!'
         )"""
+        empty_if_full(self._not_begun, _KEYS_REMEMBERED)
         asked = set(keys) - self._not_begun
         begun = {key for (key,) in self._synced.execute(query, [_as_json(asked)])}
         self._not_begun |= asked - begun
@@ -181,6 +185,7 @@ class Catalog(FileTree):
 
     def _info(self, path: str) -> PageInfo:
         if path not in self._infos:
+            empty_if_full(self._infos, _PAGES_REMEMBERED)
             (stored,) = self._synced.execute("SELECT page FROM files WHERE path = ?", [path])
             self._infos[path] = _page_info(path, *stored)
         return self._infos[path]

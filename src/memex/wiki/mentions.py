@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from memex.caching import empty_if_full
 from memex.language import lexicon
 from memex.language.names import (
     WORD,
@@ -25,6 +26,7 @@ from memex.wiki.keys import names_of, words_key
 from memex.wiki.usage import page_usage
 
 _MIN_SOURCE_TITLE_WORDS = 3
+_RUNS_REMEMBERED = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,7 @@ class MentionFinder:
 
     def _matches(self, keys: Sequence[str]) -> Iterator[tuple[int, _Name]]:
         """Runs of words grow for as long as they are the beginning of some name."""
+        empty_if_full(self._names, _RUNS_REMEMBERED)
         singles = {key: words_key([key]) for key in set(keys)}
         runs = {first: singles[key] for first, key in enumerate(keys)}
         length = 1

@@ -153,12 +153,8 @@ def _text(argument: str) -> str:
     if isinstance(piped, str):
         return piped
     from memex.decoding import decode
-    from memex.errors import SourceError
 
-    try:
-        return decode(piped, "Standard input")
-    except SourceError as error:
-        raise SourceError(error.message, "Give the memory as text.") from error
+    return decode(piped, "Standard input", hint="Give the memory as text.")
 
 
 def _report(result: "MemoryResult", as_json: bool) -> None:

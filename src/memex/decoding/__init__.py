@@ -9,6 +9,10 @@ from memex.decoding.legacy import guess_legacy_encoding
 from memex.errors import SourceError
 
 _SAMPLE = 65_536
+_SAVING_HINT = (
+    "Give `memex save` the path or URL of a PDF, DOCX, EPUB, HTML, Markdown, text or subtitle "
+    "file, or copy the text and pipe it to `memex save -`."
+)
 # UTF-32 comes first, since its little-endian mark starts with UTF-16's.
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -53,17 +57,20 @@ _OWN_CHARSET = re.compile(
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
-def decode(data: bytes, name: str, declared: str | None = None) -> str:
-    """The text of `data`. `declared` is the encoding that a header or the page itself names."""
+def decode(data: bytes, name: str, declared: str | None = None, *, hint: str = "") -> str:
+    """The text of `data`. `declared` is the encoding that a header or the page itself names.
+
+    A refusal advises on saving a source, unless another `hint` is given.
+    """
     for signature, kind in _SIGNATURES:
         if signature.match(data):
-            raise unreadable(name, kind)
+            raise unreadable(name, kind, hint)
     text = _marked(data) or _wide(data) or _narrow(data, _codec(declared))
     if text is None or _is_binary(text):
-        raise unreadable(name, "binary data")
+        raise unreadable(name, "binary data", hint)
     text = text.lstrip("\ufeff")
     if not text.strip():
-        raise SourceError(f"{name} is empty.", "Give a source that holds some text.")
+        raise SourceError(f"{name} is empty.", hint or "Give a source that holds some text.")
     return text
 
 
@@ -73,12 +80,8 @@ def declared_charset(data: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def unreadable(name: str, kind: str) -> SourceError:
-    return SourceError(
-        f"{name} is {kind}, which memex cannot read as text.",
-        "Give `memex save` the path or URL of a PDF, DOCX, EPUB, HTML, Markdown, text or subtitle "
-        "file, or copy the text and pipe it to `memex save -`.",
-    )
+def unreadable(name: str, kind: str, hint: str = "") -> SourceError:
+    return SourceError(f"{name} is {kind}, which memex cannot read as text.", hint or _SAVING_HINT)
 
 
 def _is_binary(text: str) -> bool:

@@ -13,6 +13,7 @@ _SYNTAX = re.compile(
 )
 # Other tools find these marks even behind a backslash or in code.
 SALP_MARK = re.compile(r"(\[(?:REF|ANC)):")
+CONFLICT_MARK = r"(?:<{7}|>{7})(?: |$)"  # As git writes it at the start of a line.
 _AS_DISPLAY = str.maketrans("[]|", "()/")
 
 

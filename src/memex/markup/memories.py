@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping
 
 from memex.markup import frontmatter
+from memex.markup.escape import CONFLICT_MARK
 from memex.markup.frontmatter import Frontmatter
 from memex.model import layout
 from memex.model.memory import ACTIVE, Memory
 
 _UNRATED = 0.65  # The confidence of a memory that states none.
-_CONFLICT_MARK = r"(?=\\*(?:<{7}|>{7})(?: |$))"
-_BEFORE_A_MARK = re.compile(rf"^{_CONFLICT_MARK}", re.MULTILINE)
-_ESCAPE_OF_A_MARK = re.compile(rf"^\\{_CONFLICT_MARK}", re.MULTILINE)
+_BEFORE_A_MARK = re.compile(rf"^(?=\\*{CONFLICT_MARK})", re.MULTILINE)
+_ESCAPE_OF_A_MARK = re.compile(rf"^\\(?=\\*{CONFLICT_MARK})", re.MULTILINE)
 
 
 def parse_memory(text: str, path: str, scope: str) -> Memory:

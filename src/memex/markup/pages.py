@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from memex.caching import lazy
 from memex.markup.blocks import Span
+from memex.markup.escape import CONFLICT_MARK
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.literals import BLANK, blank_out, blanked, plain_line_ends, without_literals
 from memex.markup.refs import (
@@ -42,7 +43,7 @@ _HASHED_HEADING = re.compile(f"{_HASHED}\n?", re.MULTILINE)
 _HASH_LINE = re.compile(r"\n {0,3}#")
 _HIDDEN_BLOCK = re.compile(r"^%% *\n(?:(?!%%).*\n)*+%%", re.MULTILINE)  # Obsidian's comment.
 _ANCHOR_BELOW = re.compile(r"(?:[ \t]*\n)?[ \t]*\[ANC:[^\[\]\n]*\][ \t]*(?:\n|\Z)")
-_CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_CONFLICT_MARK = re.compile(f"^{CONFLICT_MARK}", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[\^[^\]\n]+\]:", re.MULTILINE)
 _SOURCE_ROW = r"- \[REF:mx-source:[^\[\]\n\x00]*+\] ?"
 _SOURCE_ROWS = re.compile(rf"\n{_SOURCE_ROW}(?P<rest>(?:\n{_SOURCE_ROW}(?=\n)){{21,}}+)")

@@ -47,11 +47,7 @@ def _chats_in(stream: TextIO, name: str, warn: Callable[[str], None]) -> Iterato
         yield from _recognised(found, warn)
         return
     stream.buffer.seek(0)
-    try:
-        text = decode(stream.buffer.read(), name)
-    except SourceError as error:
-        raise SourceError(error.message, HINT) from error
-    if chat := read_plain(text):
+    if chat := read_plain(decode(stream.buffer.read(), name, hint=HINT)):
         yield chat
 
 

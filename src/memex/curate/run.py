@@ -1,6 +1,6 @@
 """What `rename`, `merge` and `remove` share: finding pages, moving links, and the commit."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memex.errors import CurationError
@@ -13,7 +13,7 @@ from memex.markup.pages import Page
 from memex.markup.record import with_slug_changed
 from memex.markup.refs import Link, Ref, link_name, visible_text
 from memex.store.catalog import Catalog
-from memex.store.store import Store
+from memex.store.store import Changes
 from memex.values import layout
 from memex.values.changeset import Changeset
 from memex.values.page import PageInfo
@@ -22,6 +22,8 @@ from memex.wiki.change import ChangeBuilder
 from memex.wiki.index import is_generated
 from memex.wiki.keys import slug_key
 from memex.wiki.lookup import find_page
+
+_LONGEST_DIFF = 10_000_000  # Characters, after which no further part is added.
 
 
 class Curation(ChangeBuilder):
@@ -107,7 +109,7 @@ Operation = Callable[[Curation], Done]
 
 
 def curate(
-    store: Store, operation: Operation, date: str, *, dry_run: bool, series: str | None = None
+    store: Changes, operation: Operation, date: str, *, dry_run: bool, series: str | None = None
 ) -> CurationResult:
     def plan(catalog: Catalog) -> tuple[Changeset | None, CurationResult]:
         curation = Curation(catalog, date)
@@ -126,18 +128,28 @@ def curate(
     return store.change(plan, dry_run=dry_run)
 
 
-def as_one(results: Sequence[CurationResult]) -> CurationResult:
+def as_one(results: Iterable[CurationResult]) -> CurationResult:
     """Of changes that follow each other."""
-    created = dict.fromkeys(path for each in results for path in each.created)
-    deleted = dict.fromkeys(path for each in results for path in each.deleted)
-    updated = dict.fromkeys(path for each in results for path in each.updated)
-    diffs = [each.diff for each in results if each.diff is not None]
+    existed: dict[str, bool] = {}
+    deleted: set[str] = set()
+    warnings: dict[str, None] = {}
+    diff: str | None = None
+    for each in results:
+        for paths in (each.created, each.updated, each.deleted):
+            for path in paths:
+                existed.setdefault(path, paths is not each.created)
+        deleted = deleted.difference(each.created).union(each.deleted)
+        warnings |= dict.fromkeys(each.warnings)
+        if each.diff and len(diff or "") > _LONGEST_DIFF:
+            warnings["The diff is too long to give whole, but every file is listed."] = None
+        elif each.diff is not None:
+            diff = (diff or "") + each.diff
     return CurationResult(
-        created=tuple(path for path in created if path not in deleted),
-        updated=tuple(path for path in updated if path not in created and path not in deleted),
-        deleted=tuple(path for path in deleted if path not in created),
-        warnings=tuple(warning for each in results for warning in each.warnings),
-        diff="".join(diffs) if diffs else None,
+        created=tuple(path for path, did in existed.items() if not (did or path in deleted)),
+        updated=tuple(path for path, did in existed.items() if did and path not in deleted),
+        deleted=tuple(path for path, did in existed.items() if did and path in deleted),
+        warnings=tuple(warnings),
+        diff=diff,
     )
 
 

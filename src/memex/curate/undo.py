@@ -1,22 +1,31 @@
-"""Taking a change back, unless that would lose something written since."""
+"""Taking a change back, unless that would lose something written since.
+
+A change that is too large to hold in memory is taken back in steps, its last parts first. All are
+rehearsed before one is made, and each leaves the memex as it once was.
+"""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
 
+from memex.curate.run import as_one
 from memex.errors import UndoError
 from memex.markup.index import Index, listed_slugs
 from memex.markup.links import all_links, unlinked
 from memex.markup.pages import Page
 from memex.markup.refs import link_name
+from memex.progress import tracked
 from memex.store.catalog import Catalog
 from memex.store.diffs import reverted
-from memex.store.history import FileChange, Record, fingerprint
-from memex.store.store import Store
+from memex.store.history import FileChange, History, Summary, fingerprint
+from memex.store.store import Changes, Store, require_writable
 from memex.text.strings import counted
 from memex.values import layout
-from memex.values.changeset import Changeset
+from memex.values.changeset import Changeset, Undoing
 from memex.values.page import PageKind
-from memex.values.results import Change, UndoResult
+from memex.values.results import Change, CurationResult, UndoResult
 from memex.wiki.change import ChangeBuilder
 from memex.wiki.draft import Draft
 from memex.wiki.index import restore_row
@@ -26,56 +35,111 @@ logger = logging.getLogger(__name__)
 
 # These happen in passing, so they are not what someone who says "undo" means.
 _ASIDES = ("ask", "hook")
+_FILES_IN_A_STEP = 3_000
 _SEE_LIST = "`memex undo --list` shows what can be undone."
+
+
+class _Step(NamedTuple):
+    target: Summary
+    parts: range
+    result: CurationResult
 
 
 def changes(store: Store) -> list[Change]:
     """What can be undone, the newest first."""
-    records = store.read(lambda _: list(store.history.records()))
-    return [_as_change(found) for found in records if not found.is_undone]
+    return store.read(lambda _: [s.change for s in store.history.summaries() if not s.is_undone])
 
 
 def undo(store: Store, change_id: int | None, date: str, *, dry_run: bool) -> UndoResult:
-    def plan(catalog: Catalog) -> tuple[Changeset | None, UndoResult]:
-        target, later = _pick(store.history.records(), change_id)
-        logger.info("Undoing change %d, the %s of %s", target.id, target.operation, target.date)
-        # A file that its owner has deleted since stays deleted, the index like any other.
-        change = ChangeBuilder(catalog, date, scaffold=False)
-        for file in reversed(target.files):
-            _restore(change.draft, file, target, later)
-        warnings = _settle_links(catalog, change.draft, target, later)
-        files = change.so_far()
-        change.log(
-            "undo",
-            target.title,
-            f"Took back the {target.operation} of {target.date}."
-            f" Deleted {counted(len(files.deleted), 'file')},"
-            f" restored {len(files.created) + len(files.updated)}.",
+    history = store.history
+
+    def take_back(changes: Changes, *, is_rehearsal: bool) -> UndoResult:
+        plan = partial(_plan, history, date, dry_run)
+        first = changes.change(partial(plan, change_id, None), dry_run=is_rehearsal)
+        undone = first.target.change
+
+        def results(step: _Step) -> Iterator[CurationResult]:
+            yield step.result
+            while left := step.parts.start:
+                # A rehearsal leaves the history as it is, so it must be told how far it has come.
+                end = left if is_rehearsal else None
+                step = changes.change(partial(plan, undone.id, end), dry_run=is_rehearsal)
+                yield step.result
+
+        whole = as_one(results(first))
+        return UndoResult(
+            undone=undone,
+            created=whole.created,
+            updated=whole.updated,
+            deleted=whole.deleted,
+            warnings=whole.warnings,
+            diff=whole.diff,
         )
-        planned = change.build("undo", target.title, undoes=target.id)
-        return planned.changeset, UndoResult(
-            undone=_as_change(target),
-            created=planned.created,
-            updated=planned.updated,
-            deleted=planned.deleted,
-            warnings=warnings,
-            diff=planned.diff(dry_run),
-        )
 
-    return store.change(plan, dry_run=dry_run)
+    if dry_run or store.read(lambda _: _is_large(_pick(history.summaries(), change_id)[0])):
+        rehearsed = store.in_parts(partial(take_back, is_rehearsal=True), dry_run=True)
+        if dry_run:
+            return rehearsed
+    return take_back(store, is_rehearsal=False)
 
 
-def _as_change(found: Record) -> Change:
-    return Change(id=found.id, date=found.date, operation=found.operation, title=found.title)
+def _plan(
+    history: History,
+    date: str,
+    dry_run: bool,
+    change_id: int | None,
+    end: int | None,
+    catalog: Catalog,
+) -> tuple[Changeset | None, _Step]:
+    target, later = _pick(history.summaries(), change_id)
+    undone, parts = target.change, _last_parts(target.parts[:end])
+    logger.info("Undoing change %d, the %s of %s", undone.id, undone.operation, undone.date)
+    # A file that its owner has deleted since stays deleted, the index like any other.
+    change = ChangeBuilder(catalog, date, scaffold=False)
+    changed = history.files_of(undone.id, parts)
+    for file in tracked(reversed(changed), len(changed)):
+        _restore(change.draft, file, target, later)
+    warnings = _settle_links(catalog, change.draft, target, later)
+    if not dry_run:  # A rehearsal must find this too.
+        for edit in change.draft.edits():
+            require_writable(catalog.root, edit.path)
+    files = change.so_far()
+    change.log(
+        "undo",
+        undone.title,
+        f"Took back {'part of ' * bool(parts.start)}the {undone.operation} of {undone.date}."
+        f" Deleted {counted(len(files.deleted), 'file')},"
+        f" restored {len(files.created) + len(files.updated)}.",
+    )
+    planned = change.build("undo", undone.title, undoes=Undoing(undone.id, parts.start))
+    result = CurationResult(
+        created=planned.created,
+        updated=planned.updated,
+        deleted=planned.deleted,
+        warnings=warnings,
+        diff=planned.diff(dry_run),
+    )
+    return planned.changeset, _Step(target, parts, result)
 
 
-def _pick(records: Iterable[Record], change_id: int | None) -> tuple[Record, list[Record]]:
+def _last_parts(sizes: Sequence[int]) -> range:
+    """As many as one step can hold, and at least one."""
+    fitting = sum(total <= _FILES_IN_A_STEP for total in accumulate(reversed(sizes)))
+    return range(len(sizes) - max(fitting, 1), len(sizes))
+
+
+def _is_large(target: Summary) -> bool:
+    return _last_parts(target.parts).start > 0
+
+
+def _pick(summaries: Iterable[Summary], change_id: int | None) -> tuple[Summary, list[Summary]]:
     """The change to undo, and those made after it that still stand."""
-    later: list[Record] = []
-    for found in records:
-        if found.id == change_id and found.is_undone:
+    later: list[Summary] = []
+    for found in summaries:
+        change = found.change
+        if change.id == change_id and found.is_undone:
             raise UndoError(f"Change {change_id} has been undone already.", _SEE_LIST)
-        is_meant = found.id == change_id or (change_id is None and found.operation not in _ASIDES)
+        is_meant = change.id == change_id or (change_id is None and change.operation not in _ASIDES)
         if is_meant and not found.is_undone:
             return found, later
         later.append(found)
@@ -87,7 +151,7 @@ def _pick(records: Iterable[Record], change_id: int | None) -> tuple[Record, lis
     )
 
 
-def _restore(draft: Draft, file: FileChange, target: Record, later: Sequence[Record]) -> None:
+def _restore(draft: Draft, file: FileChange, target: Summary, later: Sequence[Summary]) -> None:
     current = draft.read(file.path)
     if fingerprint(current) == file.left_as:
         restored = None if file.was_created else reverted(current or "", file.hunks)
@@ -124,7 +188,7 @@ def _restore_rows(draft: Draft, file: FileChange) -> bool:
 
 
 def _settle_links(
-    catalog: Catalog, draft: Draft, target: Record, later: Sequence[Record]
+    catalog: Catalog, draft: Draft, target: Summary, later: Sequence[Summary]
 ) -> tuple[str, ...]:
     """A later change that the links depend on must go first. A person's earns only a warning.
 
@@ -134,7 +198,9 @@ def _settle_links(
     deleted = (link_name(layout.stem(path)) for path, edit in edits.items() if edit.after is None)
     gone = {slug for slug in deleted if not page_by_slug(draft, slug)}
     warnings = []
-    for path, page in catalog.linking_to(gone) if gone else ():
+    # The table of links takes longer to build than one look at every page, but is kept.
+    among = catalog.paths_linking_to(gone) if gone and _is_large(target) else None
+    for path, page in catalog.linking_to(gone, among) if gone else ():
         if path in edits:
             continue
         if not layout.is_page(path) or page.kind(path) is PageKind.ANSWER:
@@ -146,7 +212,7 @@ def _settle_links(
             if _last_to_touch(path, later):
                 raise _refusal(cause, path, target, later)
             warnings.append(f"{cause}, which this undo deletes.")
-    taken_out = {file.path for found in later for file in found.files if file.left_as is None}
+    taken_out = {path for found in later for path in found.deleted}
     missing = {layout.stem(path): path for path in taken_out if not draft.exists(path)}
     for path, edit in edits.items() if missing else ():
         for link in Page(edit.after or "").links:
@@ -156,14 +222,14 @@ def _settle_links(
     return tuple(warnings)
 
 
-def _last_to_touch(path: str, later: Sequence[Record]) -> Record | None:
-    return next((found for found in later if any(f.path == path for f in found.files)), None)
+def _last_to_touch(path: str, later: Sequence[Summary]) -> Change | None:
+    return next((found.change for found in later if path in found.touched), None)
 
 
-def _refusal(cause: str, path: str, target: Record, later: Sequence[Record]) -> UndoError:
+def _refusal(cause: str, path: str, target: Summary, later: Sequence[Summary]) -> UndoError:
     blocker = _last_to_touch(path, later)
     return UndoError(
-        f"Change {target.id} was not undone: {cause}.",
+        f"Change {target.change.id} was not undone: {cause}.",
         f"Undo change {blocker.id} first."
         if blocker
         else "Take your edit out first, or remove the pages by hand.",

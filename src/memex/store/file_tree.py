@@ -5,7 +5,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from memex.progress import tracked
 from memex.store import files, scan
@@ -19,6 +19,33 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _FEW_SLUGS = 50
+_STAGED_IN_MEMORY = 20_000_000  # Bytes.
+
+
+class _Staged:
+    """Texts by path, with None for a deleted file. A dry run may stage a whole memex."""
+
+    def __init__(self) -> None:
+        self.spans: dict[str, tuple[int, int] | None] = {}
+        self._spool: IO[bytes] | None = None
+
+    def put(self, path: str, text: str | None) -> None:
+        from tempfile import SpooledTemporaryFile
+
+        self._spool = spool = self._spool or SpooledTemporaryFile(_STAGED_IN_MEMORY)  # noqa: SIM115
+        start = spool.seek(0, os.SEEK_END)
+        data = (text or "").encode(errors="surrogatepass")
+        self.spans[path] = None if text is None else (start, spool.write(data))
+
+    def get(self, path: str) -> str | None:
+        if not (self._spool and (span := self.spans.get(path))):
+            return None
+        self._spool.seek(span[0])
+        return self._spool.read(span[1]).decode(errors="surrogatepass")
+
+    def close(self) -> None:
+        if self._spool:
+            self._spool.close()
 
 
 class FileTree:
@@ -26,7 +53,7 @@ class FileTree:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._staged: dict[str, str | None] = {}
+        self._staged = _Staged()
         self._copies: list[str] = []
         self._writable: dict[str, bool] = {}  # The commit checks again.
 
@@ -34,7 +61,7 @@ class FileTree:
     def stamps(self) -> dict[str, str]:
         """Every page and raw file, and the index, with a stamp that changes when the file does."""
         found = scan.stamps(self.root, layout.PAGES, layout.ARTICLES, copies=self._copies)
-        for path in self._staged:
+        for path in self._staged.spans:
             self._unsettle(found, path)
         return found
 
@@ -52,11 +79,11 @@ class FileTree:
 
     @property
     def has_staged(self) -> bool:
-        return bool(self._staged)
+        return bool(self._staged.spans)
 
     def read(self, path: str) -> str | None:
-        if path in self._staged:
-            return self._staged[path]
+        if path in self._staged.spans:
+            return self._staged.get(path)
         data = self.read_bytes(path)
         return None if data is None else files.decode(data)
 
@@ -74,8 +101,8 @@ class FileTree:
         return files.encoding_of(self.read_bytes(path) or b"")
 
     def exists(self, path: str) -> bool:
-        if path in self._staged:
-            return self._staged[path] is not None
+        if path in self._staged.spans:
+            return self._staged.spans[path] is not None
         return os.path.lexists(self.root / path)
 
     def is_writable(self, path: str) -> bool:
@@ -103,8 +130,11 @@ class FileTree:
                 if any(link.slug in slugs for link in all_links(page, path)):
                     yield path, page
 
+    def close(self) -> None:
+        self._staged.close()
+
     def _lay_over(self, edit: Edit) -> None:
-        self._staged[edit.path] = edit.after
+        self._staged.put(edit.path, edit.after)
         if edit.path in self.memory_stamps:
             self.memory_stamps[edit.path] = scan.UNSETTLED
         if "stamps" in vars(self):  # A save may never need them, and they cost a look at each file.
@@ -112,5 +142,5 @@ class FileTree:
 
     def _unsettle(self, stamps: dict[str, str], path: str) -> None:
         stamps.pop(path, None)
-        if self._staged[path] is not None and (layout.is_page(path) or layout.is_raw(path)):
+        if self._staged.spans[path] and (layout.is_page(path) or layout.is_raw(path)):
             stamps[path] = scan.UNSETTLED

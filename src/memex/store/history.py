@@ -8,8 +8,9 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ from memex.store.diffs import Hunk
 from memex.store.journal import Write
 from memex.text.strings import split_lines
 from memex.values import layout
-from memex.values.changeset import Changeset, Edit
+from memex.values.changeset import Changeset, Edit, Undoing
+from memex.values.results import Change
 
 logger = logging.getLogger(__name__)
 
@@ -58,6 +60,8 @@ class FileChange:
 
 @dataclass(frozen=True)
 class Record:
+    """One part of a change."""
+
     id: int
     date: str
     operation: str
@@ -65,6 +69,17 @@ class Record:
     files: list[FileChange]  # In order. A file may come more than once.
     series: str | None
     is_undone: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Summary:
+    """A whole change without its lines, which may be too many to hold."""
+
+    change: Change
+    is_undone: bool
+    parts: list[int]  # How many files each touched.
+    touched: set[str]
+    deleted: set[str]
 
 
 def fingerprint(text: str | None) -> str | None:
@@ -78,12 +93,14 @@ class History:
         self._root = root
         self._folder = root / _FOLDER
 
-    def records(self) -> Iterator[Record]:
+    def summaries(self) -> Iterator[Summary]:
         """The newest first. One that cannot be read is passed over, as if it had expired."""
-        for number, parts in self._parts().items():
-            read = [self._read(_part_name(number, part)) for part in range(parts)]
-            if whole := [record for record in read if record and all(read)]:
-                yield replace(whole[0], files=[file for part in whole for file in part.files])
+        return filter(None, starmap(self._summary, self._parts().items()))
+
+    def files_of(self, number: int, parts: Iterable[int]) -> list[FileChange]:
+        """In order. The parts are those of a summary that was read under the same lock."""
+        records = (self._read(_part_name(number, part)) for part in parts)
+        return [file for record in records if record for file in record.files]
 
     def writes_for(self, changeset: Changeset, edits: Sequence[Edit]) -> list[Write]:
         """What to put in the same journal as a change, so that the two land together."""
@@ -91,7 +108,7 @@ class History:
         if changeset.purges:
             contents = self._purged(changeset.purges, kept)
         elif changeset.undoes is not None:
-            contents = self._undone(changeset.undoes)
+            contents = self._undone(changeset.undoes, kept)
         else:
             contents = self._recorded(changeset, edits, kept)
         return [
@@ -139,8 +156,11 @@ class History:
             contents[_part_name(number, kept.get(number, 0))] = _encoded(record)
         return contents
 
-    def _undone(self, number: int) -> dict[str, bytes | None]:
-        """Only a note that it was undone stays."""
+    def _undone(self, undoing: Undoing, kept: dict[int, int]) -> dict[str, bytes | None]:
+        """Once its first part is undone, only a note of that stays."""
+        number, first_part = undoing
+        if first_part:
+            return {_part_name(number, part): None for part in range(first_part, kept[number])}
         contents: dict[str, bytes | None]
         contents = {name: None for name, owner in self._names().items() if owner == number}
         if first := self._read(_part_name(number, 0)):
@@ -169,6 +189,21 @@ class History:
         names = (_PART.fullmatch(path.name) for path in self._folder.glob("*.json"))
         found = sorted((int(name[1]), int(name[2] or 0) + 1) for name in names if name)
         return dict(reversed(dict(found).items()))
+
+    def _summary(self, number: int, count: int) -> Summary | None:
+        first, parts, touched, deleted = None, [], set[str](), set[str]()
+        for part in range(count):
+            if (record := self._read(_part_name(number, part))) is None:
+                return None
+            first = first or record
+            parts.append(len(record.files))
+            touched.update(file.path for file in record.files)
+            deleted.update(file.path for file in record.files if file.left_as is None)
+        assert first
+        change = Change(id=first.id, date=first.date, operation=first.operation, title=first.title)
+        return Summary(
+            change=change, is_undone=first.is_undone, parts=parts, touched=touched, deleted=deleted
+        )
 
     def _read(self, name: str) -> Record | None:
         try:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from memex.errors import NoMemexError, StoreError
 from memex.limits import Limits, variable
@@ -30,6 +30,7 @@ if TYPE_CHECKING:  # Most commands only read, and start-up is much of their time
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
+Plan = Callable[[Catalog], tuple[Changeset | None, T]]
 
 _CATALOG = f"{layout.STATE}/catalog.db"
 _LOCK = f"{layout.STATE}/lock"
@@ -40,6 +41,30 @@ _PLANNING_ATTEMPTS = 5
 
 class _StaleError(Exception):
     """A file changed between planning and committing."""
+
+
+class Changes(Protocol):
+    """What a task that is done in parts works on: the store, or a rehearsal."""
+
+    def read(self, question: Callable[[Catalog], T]) -> T: ...
+
+    def change(self, plan: Plan[T], *, dry_run: bool) -> T: ...
+
+
+class _Rehearsal:
+    """Each change is only staged, so that the next is planned on it."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def read(self, question: Callable[[Catalog], T]) -> T:
+        return question(self._catalog)
+
+    def change(self, plan: Plan[T], *, dry_run: bool) -> T:
+        changeset, outcome = plan(self._catalog)
+        _refuse_conflicts(changeset)
+        self._catalog.stage(changeset.net_edits() if changeset else ())
+        return outcome
 
 
 class Store:
@@ -84,7 +109,7 @@ class Store:
                 self.notices += self._journal().recover()
             return self._ask(question, path, keep=not leave_no_trace)
 
-    def change(self, plan: Callable[[Catalog], tuple[Changeset | None, T]], *, dry_run: bool) -> T:
+    def change(self, plan: Plan[T], *, dry_run: bool) -> T:
         """Plan a change and commit it, planning again if a file is edited in between."""
         if dry_run:
             changeset, outcome = self.read(plan, leave_no_trace=True)
@@ -107,6 +132,12 @@ class Store:
             f"{path} keeps changing, so nothing was written.",
             "Stop the program that is writing to it, and try again.",
         )
+
+    def in_parts(self, task: Callable[[Changes], T], *, dry_run: bool) -> T:
+        """Run a task that makes several changes, each on top of the last."""
+        if dry_run:
+            return self.read(lambda catalog: task(_Rehearsal(catalog)), leave_no_trace=True)
+        return task(self)
 
     def keep_brief(self, key: str, source: "Source") -> None:
         with self._explained(), self._lock():
@@ -157,11 +188,7 @@ class Store:
         from memex.store.journal import Write
 
         target = files.confined(self.root, edit.path)
-        if not files.is_writable(self.root, edit.path):
-            raise StoreError(
-                f"{edit.path} is read-only or is no ordinary file, so nothing was written.",
-                "Make it a writable file, and try again.",
-            )
+        require_writable(self.root, edit.path)
         old = files.read_bytes(target)
         if (None if old is None else files.decode(old)) != edit.before:
             raise _StaleError(edit.path)
@@ -206,9 +233,9 @@ class Store:
         with closing(connect(name)) as connection:
             database = Database(connection)
             database.run("BEGIN")
-            catalog = Catalog(self.root, connection)
-            read_settings(catalog)  # Refuses a newer format before anything is made of it.
-            answer = question(catalog)
+            with closing(Catalog(self.root, connection)) as catalog:
+                read_settings(catalog)  # Refuses a newer format before anything is made of it.
+                answer = question(catalog)
             database.run("COMMIT" if keep else "ROLLBACK")
             return answer
 
@@ -245,6 +272,14 @@ class Store:
                 if is_full
                 else "Check the path and its permissions, and try again.",
             ) from error
+
+
+def require_writable(root: Path, path: str) -> None:
+    if not files.is_writable(root, path):
+        raise StoreError(
+            f"{path} is read-only or is no ordinary file, so nothing was written.",
+            "Make it a writable file, and try again.",
+        )
 
 
 def _discard(catalog: Path) -> None:

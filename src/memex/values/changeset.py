@@ -1,6 +1,7 @@
 """Everything that one operation does to a memex."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from memex.text.strings import split_lines
 from memex.values import layout
@@ -22,6 +23,11 @@ class Edit:
         return Edit(self.path, earlier.before, self.after, self.encoding or earlier.encoding)
 
 
+class Undoing(NamedTuple):
+    change: int
+    first_part: int  # It and all later parts of that change are taken back.
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Changeset:
     """Lands whole or not at all."""
@@ -32,7 +38,7 @@ class Changeset:
     edits: tuple[Edit, ...] = ()
     scaffolding: tuple[Edit, ...] = ()  # Made first, and left in place by `undo`.
     folders: tuple[str, ...] = ()
-    undoes: int | None = None
+    undoes: Undoing | None = None
     # Paths of which no trace may stay. Such a change cannot be undone.
     purges: tuple[str, ...] = ()
     series: str | None = None  # Changesets of one series that follow each other are one change.

@@ -10,7 +10,7 @@ from memex.markup.index import Index
 from memex.markup.log import NEW_LOG, with_entries
 from memex.markup.pages import Page
 from memex.values import layout
-from memex.values.changeset import Changeset, Edit
+from memex.values.changeset import Changeset, Edit, Undoing
 from memex.values.results import LogEntry
 from memex.values.view import WikiView
 from memex.wiki.draft import Draft
@@ -100,7 +100,7 @@ class ChangeBuilder:
         title: str,
         *,
         series: str | None = None,
-        undoes: int | None = None,
+        undoes: Undoing | None = None,
         purges: Iterable[str] = (),
     ) -> PlannedChange:
         """If no file was edited, nothing is logged or scaffolded either, except by an undo."""

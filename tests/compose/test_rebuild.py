@@ -182,7 +182,7 @@ def test_a_large_memex_is_rebuilt_in_parts_as_one_change(wiki, monkeypatch):
     (wiki.root / "pages/charles-babbage.md").unlink()
     before = wiki.files(skip=(".memex", "log.md"))
     monkeypatch.setattr("memex.curate.rebuild_parts.MOST_AT_ONCE", 3)
-    monkeypatch.setattr("memex.curate.rebuild_parts._SOURCES_IN_A_PART", 3)
+    monkeypatch.setattr("memex.curate.rebuild_parts._KEYS_AT_ONCE", 3)
 
     assert wiki.memex.rebuild().created == ("pages/charles-babbage.md",)
 

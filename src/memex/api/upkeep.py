@@ -99,8 +99,15 @@ class Upkeep(Base):
                 dry_run=dry_run,
                 progress=progress,
             )
-        if not (slugs or dry_run) and store.read(rebuild_parts.is_large):
-            results += rebuild_parts.rebuild_in_parts(store, date, series, progress)
+        if not slugs and store.read(rebuild_parts.is_large, leave_no_trace=dry_run):
+            task = partial(
+                rebuild_parts.rebuild_in_parts,
+                date=date,
+                series=series,
+                dry_run=dry_run,
+                progress=progress,
+            )
+            results.append(store.in_parts(task, dry_run=dry_run))
         else:
             operation = partial(rebuild, slugs=slugs, progress=progress)
             results.append(curate(store, operation, date, dry_run=dry_run, series=series))

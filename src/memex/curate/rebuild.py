@@ -4,8 +4,10 @@ memex's own lines are taken off every page, and a page that holds nothing else i
 the sources then earn is composed as in an import, so a second run finds nothing to change.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
 from memex.compose.composer import Composer
 from memex.compose.unread import read_all
@@ -26,6 +28,7 @@ from memex.plan.citation import Citations
 from memex.plan.entity_page import with_sources_in_order
 from memex.plan.source_page import with_credits, with_outline
 from memex.plan.subjects import subject_of
+from memex.store.catalog import Catalog
 from memex.text.strings import counted
 from memex.values import layout
 from memex.values.digest import LOCAL
@@ -39,15 +42,41 @@ from memex.wiki.sources import current_raw
 Progress = Callable[[int, int], None]
 
 
-def rebuild(
-    curation: Curation,
-    slugs: Sequence[str],
-    progress: Progress | None = None,
-    *,
-    is_one_part: bool = False,
-) -> Done:
-    """With `is_one_part`, the pages are a share of the whole memex, and not the owner's choice."""
-    return _Rebuild(curation, slugs, progress or (lambda done, total: None), is_one_part).run()
+class _Scope(Enum):
+    WHOLE = auto()
+    NAMED = auto()  # By the owner.
+    PART = auto()
+
+
+def rebuild(curation: Curation, slugs: Sequence[str], progress: Progress | None = None) -> Done:
+    """These pages, or else all."""
+    catalog, report = curation.catalog, progress or (lambda done, total: None)
+    raws = list(current_raws(catalog).values())
+    read = read_all(catalog, raws, report)
+    pages = list(dict.fromkeys(map(curation.find, slugs)) or catalog.pages())
+    scope = _Scope.NAMED if slugs else _Scope.WHOLE
+    return _Rebuild(curation, pages, raws, scope).run(lambda n, of: report(read + n, read + of))
+
+
+def rebuild_part(curation: Curation, slugs: Sequence[str], raws: Sequence[str]) -> Done:
+    """A share of the whole memex, whose current raw files are `raws`."""
+    catalog, curation.asks_catalog_for_links = curation.catalog, True
+    read_all(catalog, raws, lambda done, total: None)  # The cache may have been lost meanwhile.
+    pages = catalog.pages_under([slug_key(slug) for slug in slugs])  # Some may have gone.
+    return _Rebuild(curation, pages, raws, _Scope.PART).run(None)
+
+
+def current_raws(catalog: Catalog) -> dict[str, str]:
+    """By the path of the source's page."""
+    sources = (page for page in catalog.pages() if page.kind is PageKind.SOURCE)
+    return {page.path: raw for page in sources if (raw := current_raw(catalog, page))}
+
+
+def summary(curation: Curation, title: str = "All pages") -> Done:
+    made = curation.so_far()
+    created = counted(sum(map(layout.is_page, made.created)), "page")
+    details = f"Created {created}, updated {len(made.updated)}, deleted {len(made.deleted)}."
+    return Done("rebuild", title, details)
 
 
 def _as_spare(line: Owned) -> tuple[str, Quotation]:
@@ -59,19 +88,14 @@ def _as_spare(line: Owned) -> tuple[str, Quotation]:
 
 class _Rebuild:
     def __init__(
-        self, curation: Curation, slugs: Sequence[str], progress: Progress, is_one_part: bool
+        self, curation: Curation, pages: Sequence[PageInfo], raws: Sequence[str], scope: _Scope
     ) -> None:
         self._curation = curation
         self._catalog = catalog = curation.catalog
-        self._progress = progress
-        self._is_whole = not slugs
-        self._is_one_part = curation.asks_catalog_for_links = is_one_part
-        if is_one_part:  # An earlier part may have taken some away.
-            chosen = catalog.pages_under([slug_key(slug) for slug in slugs])
-        else:
-            chosen = list(dict.fromkeys(map(curation.find, slugs)) or catalog.pages())
-        self._pages = [page for page in chosen if self._can_rebuild(page)]
-        sources = (page for page in catalog.pages() if page.kind is PageKind.SOURCE)
+        self._scope = scope
+        self._all_raws = raws
+        self._pages = [page for page in pages if self._can_rebuild(page)]
+        sources = (page for page in self._pages if page.kind is PageKind.SOURCE)
         self._raws = {page.path: raw for page in sources if (raw := current_raw(catalog, page))}
         self._cleared = Draft(catalog)  # The wiki without memex's lines.
         self._draft = Draft(self._cleared)
@@ -80,27 +104,19 @@ class _Rebuild:
         self._spare: dict[str, list[tuple[str, Quotation]]] = {}
         self._adopted: dict[PageInfo, str] = {}
 
-    def run(self) -> Done:
-        read = read_all(self._catalog, list(self._raws.values()), self._progress)
+    def run(self, on_page: Progress | None) -> Done:
         self._adopted = dict(with_records(self._catalog, self._pages))
-        still_linked = self._clear()
-        self._compose(still_linked, lambda done, total: self._progress(read + done, read + total))
+        self._compose(self._clear(), on_page)
         reworded = self._write()
         self._mend_links()
         curation = self._curation
         curation.touch([path for path in reworded if curation.draft.exists(path)])
-        if self._is_whole:
+        if self._scope is _Scope.WHOLE:
             reorder(curation.index, curation.draft)
         self._report_dropped()
-        made = curation.so_far()
-        created = sum(map(layout.is_page, made.created))
-        title = (
-            ""
-            if self._is_whole or self._is_one_part
-            else ", ".join(page.title for page in self._pages[:5])
-        )
-        details = f"Created {counted(created, 'page')}, updated {len(made.updated)}"
-        return Done("rebuild", title or "All pages", f"{details}, deleted {len(made.deleted)}.")
+        if self._scope is _Scope.NAMED and self._pages:
+            return summary(curation, ", ".join(page.title for page in self._pages[:5]))
+        return summary(curation)
 
     def _can_rebuild(self, page: PageInfo) -> bool:
         draft = self._curation.draft
@@ -113,9 +129,8 @@ class _Rebuild:
         return self._curation.is_only_one_called(page)
 
     def _clear(self) -> dict[str, str]:
-        """Returns the bare texts of the pages taken away to which someone's own words link."""
+        """Returns the bare texts of the pages that are taken away."""
         bare: dict[str, str] = {}
-        theirs: dict[str, str] = {}
         for page in self._pages:
             owned = OwnedPage(self._adopted.get(page) or self._catalog.read(page.path) or "")
             text = owned.rewritten([x for x in owned.ours if x.is_held or x.entry.is_chosen])
@@ -131,10 +146,7 @@ class _Rebuild:
             self._cleared.write(page.path, None if is_ours else text)
             if is_ours:
                 bare[page.slug], self._taken_away[page.slug] = text, page
-            else:
-                theirs[page.path] = self._without_entities(OwnedPage(text).rewritten(()))
-        linked = self._linked_by_people(theirs)
-        return {slug: text for slug, text in bare.items() if slug in linked}
+        return bare
 
     def _is_only_ours(self, page: PageInfo, cleared: OwnedPage) -> bool:
         row = self._curation.index.row(page.slug)
@@ -148,31 +160,20 @@ class _Rebuild:
             and not (has_own_row or self._curation.index.has_note(page.slug))
         )
 
-    def _linked_by_people(self, theirs: Mapping[str, str]) -> set[str]:
-        """`theirs` has what is left of a page without any line of memex's or a writer's."""
-        if self._is_one_part:
-            return self._linked_from_other_parts(theirs)
-        if not self._is_whole:
+    def _linked_by_people(self, slugs: Collection[str]) -> set[str]:
+        """Those of these to which a line links that is neither memex's nor a writer's."""
+        if self._scope is _Scope.NAMED or not slugs:
             return set()  # The owner named these very pages.
-        paths = [page.path for page in self._catalog.pages() if page.slug not in self._taken_away]
-        return {
-            link.slug
-            for path in (*paths, *self._catalog.memory_stamps)
-            for link in all_links(Page(theirs.get(path) or self._catalog.read(path) or ""), path)
-        }
-
-    def _linked_from_other_parts(self, theirs: Mapping[str, str]) -> set[str]:
-        catalog, linked = self._catalog, set[str]()
-        paths = [*catalog.paths_linking_to(self._taken_away), *catalog.memory_stamps]
-        for path in paths:
-            if layout.stem(path) not in self._taken_away or not layout.is_page(path):
-                text = theirs.get(path)
-                if text is None:
-                    owned = OwnedPage(catalog.read(path) or "")
-                    rest = OwnedPage(owned.with_related((), dropping=owned.record.related))
-                    text = self._without_entities(rest.rewritten(()))
-                linked.update(link.slug for link in all_links(Page(text), path))
-        return linked
+        linked = set[str]()
+        for path in self._curation.linking_to(slugs):
+            text = self._cleared.read(path) or ""
+            if layout.is_page(path) and self._can_rebuild(page := Page.of(text).info(path)):
+                owned = OwnedPage(text)
+                if page.is_entity:
+                    owned = OwnedPage(owned.with_related((), dropping=owned.record.related))
+                text = self._without_entities(owned.rewritten(()))
+            linked.update(link.slug for link in all_links(Page(text), path))
+        return linked.intersection(slugs)
 
     def _without_entities(self, text: str, slugs: Collection[str] | None = None) -> str:
         page = Page.of(text)
@@ -182,15 +183,38 @@ class _Rebuild:
         )
         return drop_emptied(text, rest, [ENTITIES])
 
-    def _compose(self, still_linked: Mapping[str, str], on_page: Progress) -> None:
+    def _compose(self, bare: Mapping[str, str], on_page: Progress | None) -> None:
         draft, readings, date = self._draft, self._catalog.readings, self._curation.date
         entities = [page for page in self._pages if page.is_entity]
         sources = [page for page in self._pages if page.path in self._raws]
+        is_whole = self._scope is _Scope.WHOLE
         self._outline(sources, entities)
+        if entities or is_whole:
+            composer = Composer(draft, readings, date, self._all_raws, are_new=False)
+            self._add_entities(composer, entities, bare)
+            due = {page.path for page in (*entities, *self._successors.values())}
+            # A page that comes back is no news to the owner's lines, which may not want a link.
+            composer.compose(None if is_whole else due, on_page, before=self._catalog)
+        if sources and not is_whole:
+            composer = Composer(draft, readings, date, list(self._raws.values()), are_new=False)
+            if self._scope is _Scope.NAMED:  # In a part, the subjects have had their own turn.
+                composer.add_subjects()
+            composer.compose(before=self._catalog)
+        citations = Citations(draft)
+        for page in entities:
+            if text := draft.read(page.path):
+                draft.write(page.path, with_sources_in_order(text, citations))
+        if not is_whole:
+            self._drop_lost_rows(entities)
+
+    def _add_entities(
+        self, composer: Composer, entities: Sequence[PageInfo], bare: Mapping[str, str]
+    ) -> None:
+        draft, unearned = self._draft, {}
         keys = {page.slug: subject_of(self._catalog, page).keys for page in entities}
-        composer = Composer(draft, readings, date, list(self._raws.values()), are_new=False)
-        wanted = None if self._is_whole else {key for each in keys.values() for key in each}
-        homes = {key: page for each, page in composer.add_subjects(wanted) for key in each.keys}
+        wanted = {key for each in keys.values() for key in each}
+        found = composer.add_subjects(None if self._scope is _Scope.WHOLE else wanted)
+        homes = {key: page for subject, page in found for key in subject.keys}
         for page in entities:
             successor = next((homes[key] for key in keys[page.slug][:1] if key in homes), None)
             if page.slug not in self._taken_away:
@@ -199,27 +223,28 @@ class _Rebuild:
                 self._successors[page.slug] = Page.of(draft.read(page.path) or "").info(page.path)
             elif successor:
                 self._successors[page.slug] = successor
-            elif page.slug in still_linked:
-                draft.write(page.path, still_linked[page.slug])
-                composer.add_page(page, self._spare[page.slug])
-        only = None if self._is_whole else {page.path for page in entities}
-        # A page that comes back is no news to the owner's lines, which may lack a link on purpose.
-        composer.compose(only, on_page, before=self._catalog)
-        if sources and not self._is_whole:
-            composer = Composer(
-                draft, readings, date, [self._raws[p.path] for p in sources], are_new=False
-            )
-            composer.add_subjects()
-            composer.compose(before=self._catalog)
-        citations = Citations(draft)
-        for page in entities:
-            if text := draft.read(page.path):
-                draft.write(page.path, with_sources_in_order(text, citations))
+            else:
+                unearned[page.slug] = page
+        for slug in sorted(self._linked_by_people(unearned)):
+            draft.write(unearned[slug].path, bare[slug])
+            composer.add_page(unearned[slug], self._spare[slug])
+
+    def _drop_lost_rows(self, entities: Iterable[PageInfo]) -> None:
+        """A source lists no subject that has ceased to list it."""
+        draft, lost = self._draft, defaultdict[str, set[str]](set)
+        for page in (page for page in entities if draft.exists(page.path)):
+            now = Page.of(draft.read(page.path) or "").info(page.path)
+            for slug in set(page.sources).difference(now.sources):
+                lost[slug].add(page.slug)
+        for source in draft.pages_under([slug_key(slug) for slug in lost]):
+            if source.kind is PageKind.SOURCE and draft.may_edit(source.path):
+                text = draft.read(source.path) or ""
+                draft.write(source.path, self._without_entities(text, lost[source.slug]))
 
     def _outline(self, sources: Sequence[PageInfo], entities: Iterable[PageInfo]) -> None:
         """The sources' own pages, without their rows for subjects, which composing puts back."""
         subjects: dict[str, set[str]] = {}
-        for page in entities if self._is_whole else ():
+        for page in entities if self._scope is _Scope.WHOLE else ():
             for slug in page.sources:
                 subjects.setdefault(slug, set()).add(page.slug)
         for page in sources:

@@ -1,13 +1,14 @@
 """Rebuilding a memex that is too large to hold in memory, in parts that `undo` takes as one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+from memex.compose.composer import Composer
 from memex.compose.unread import read_all
-from memex.curate.rebuild import Progress, rebuild
-from memex.curate.run import Curation, Done, curate
+from memex.curate.rebuild import Progress, current_raws, rebuild_part, summary
+from memex.curate.run import Curation, Done, Operation, as_one, curate
 from memex.store.catalog import Catalog
-from memex.store.store import Store
+from memex.store.store import Changes
 from memex.values import layout
 from memex.values.page import PageKind
 from memex.values.results import CurationResult
@@ -15,7 +16,7 @@ from memex.wiki.index import reorder
 from memex.workers import in_batches
 
 MOST_AT_ONCE = 2_500  # Pages.
-_SOURCES_IN_A_PART = 300
+_KEYS_AT_ONCE = 50_000  # Of names, of which few earn a page.
 
 
 def is_large(catalog: Catalog) -> bool:
@@ -23,32 +24,57 @@ def is_large(catalog: Catalog) -> bool:
 
 
 def rebuild_in_parts(
-    store: Store, date: str, series: str, progress: Progress | None
-) -> Iterator[CurationResult]:
-    """The subjects' pages, then the sources' with any new subjects, and last the index."""
+    changes: Changes, *, date: str, series: str, dry_run: bool, progress: Progress | None
+) -> CurationResult:
+    """The subjects' pages, then any new subjects, then the sources' pages, and last the index."""
     report = progress or (lambda done, total: None)
-    subjects, sources = store.read(partial(_read, progress=report))
-    parts = [*in_batches(subjects, MOST_AT_ONCE), *in_batches(sources, _SOURCES_IN_A_PART)]
-    done = 0
-    for slugs in parts:
-        report(done, len(subjects) + len(sources))
-        operation = partial(rebuild, slugs=slugs, is_one_part=True)
-        yield curate(store, operation, date, dry_run=False, series=series)
-        done += len(slugs)
-    yield curate(store, _reorder, date, dry_run=False, series=series)
+    subjects, sources, raws = changes.read(partial(_read, progress=report))
+
+    def parts() -> Iterator[tuple[Operation, int]]:
+        """Each with the number of pages that it rebuilds."""
+        for slugs in in_batches(subjects, MOST_AT_ONCE):
+            yield partial(rebuild_part, slugs=slugs, raws=raws), len(slugs)
+        keys: Sequence[str] = [""]
+        while keys := changes.read(partial(_keys_after, keys[-1])):
+            yield partial(_add_subjects, keys=keys, raws=raws), 0
+        for slugs in in_batches(sources, MOST_AT_ONCE):
+            yield partial(rebuild_part, slugs=slugs, raws=raws), len(slugs)
+        yield _reorder, 0
+
+    def results() -> Iterator[CurationResult]:
+        done = 0
+        for operation, pages in parts():
+            report(done, len(subjects) + len(sources))
+            yield curate(changes, operation, date, dry_run=dry_run, series=series)
+            done += pages
+
+    return as_one(results())
 
 
-def _read(catalog: Catalog, progress: Progress) -> tuple[list[str], list[str]]:
+def _read(catalog: Catalog, progress: Progress) -> tuple[list[str], list[str], list[str]]:
     """Every source is read first, so that each part is composed from all of them."""
-    subjects, sources, raws = [], [], []
+    subjects, sources = [], []
     for page in catalog.pages():
         if page.is_entity:
             subjects.append(page.slug)
         elif page.kind is PageKind.SOURCE:
             sources.append(page.slug)
-            raws.append(page.raw)
+    raws = list(current_raws(catalog).values())
     read_all(catalog, raws, progress)
-    return subjects, sources
+    return subjects, sources, raws
+
+
+def _keys_after(key: str, catalog: Catalog) -> list[str]:
+    return catalog.readings.keys_after(key, _KEYS_AT_ONCE)
+
+
+def _add_subjects(curation: Curation, keys: Sequence[str], raws: Sequence[str]) -> Done:
+    draft = curation.draft
+    composer = Composer(draft, curation.catalog.readings, curation.date, raws, are_new=False)
+    composer.add_subjects(keys)
+    composer.compose(only=())
+    curation.touch(draft.reworded)
+    return summary(curation)
 
 
 def _reorder(curation: Curation) -> Done:

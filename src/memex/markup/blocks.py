@@ -28,7 +28,7 @@ BLANK = "\x00"
 
 _BLANKING = bytes(code if code == ord("\n") else ord(BLANK) for code in range(256))
 _UNESCAPED_TICK = re.compile(r"`(?:(?<!\\`)|(?<=\\\\`))")
-_OPENER = re.compile(r"\\[\\`<]|`+|<!--")
+_OPENER = re.compile(r"\\[\\`<]|``*|<!--")  # `re` skips ahead only to plain characters.
 _BACKTICKS = re.compile(r"`+")
 
 

@@ -9,6 +9,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from memex.markup.pages import RECORD, Page
@@ -19,7 +20,8 @@ from memex.text.words import fold
 _ENTRY = re.compile(r"([0-9a-f]{6}):([0-9a-f]{6}):(\d{1,3}|w):(\d{1,3})")
 _CHOSEN = "w"
 # The REF that says where a quotation is from. Its words are a title, which a rename changes.
-_CITING = re.compile(rf"^[-*+] (?=\[REF:mx-source:){REF.pattern}|(?<= — )\[REF:[^\]]*\]$")
+_CITING_FIRST = re.compile(rf"[-*+] (?=\[REF:mx-source:){REF.pattern}")
+_CITING_LAST = re.compile(r"\[REF:(?<= — \[REF:)[^\]]*\]$")
 
 
 class Entry(NamedTuple):
@@ -60,10 +62,16 @@ def evidence_id(quotation: str) -> str:
     return _hash(" ".join(re.findall(r"\w+", fold(quotation))) or quotation)
 
 
+@lru_cache(maxsize=512)  # A page is judged several times while it is composed.
 def line_hash(place: str, group_head: str, line: str) -> str:
     """It ignores REFs and the width of white space, and nothing else."""
-    lines = (_CITING.sub("", " ".join(each.split())) for each in (group_head, line))
-    return _hash(without_refs("\n".join([place, *lines])))
+    return _hash(without_refs("\n".join([place, _uncited(group_head), _uncited(line)])))
+
+
+def _uncited(line: str) -> str:
+    line = " ".join(line.split())
+    first = _CITING_FIRST.match(line)
+    return _CITING_LAST.sub("", line[first.end() :] if first else line)
 
 
 def head_hash(page: Page) -> str:

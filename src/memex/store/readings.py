@@ -64,6 +64,10 @@ class Readings:
         query = "SELECT key FROM namings JOIN files ON id = file WHERE path = ?"
         return [str(key) for (key,) in self._database.each(query, [raw])]
 
+    def keys_after(self, key: str, limit: int) -> list[str]:
+        query = "SELECT DISTINCT key FROM namings WHERE key > ? ORDER BY key LIMIT ?"
+        return [str(found) for (found,) in self._database.each(query, [key, limit])]
+
     def namings_in(self, raw: str) -> list[Naming]:
         return [_naming(*row) for row in self._database.rows(f"{_SELECT} WHERE path = ?", [raw])]
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
 
 from memex.convert.html.tree import BLOCK_TAGS, UNSEEN_TAGS, Element, erase, labels, text_of
 from memex.convert.symbol_fonts import as_shown, symbol_font
@@ -10,7 +10,7 @@ from memex.convert.symbol_fonts import as_shown, symbol_font
 Rules = dict[str, str]  # Declarations, by class.
 
 _CLASS_RULE = re.compile(r"\s*+[a-z]*+\.([\w-]++)\s*+\{([^{}]{0,1000}+)")
-_TELLING = re.compile(r"white-space|vertical-align|line-through|symbol|dings", re.IGNORECASE)
+_TELLING = ("white-space", "vertical-align", "line-through", "symbol", "dings")
 _UTILITY_CLASSES = {
     **dict.fromkeys(("align-super", "superscript", "sup"), "vertical-align:super"),
     **dict.fromkeys(("align-sub", "subscript"), "vertical-align:sub"),
@@ -39,9 +39,19 @@ def is_hidden_by_style(element: Element) -> bool:
 
 def class_rules(root: Element) -> Rules:
     """The page's own rules for one class, where they may bear on its meaning."""
-    pieces = (piece for sheet in root.iter("style") for piece in (sheet.text or "").split("}"))
-    rules = (_CLASS_RULE.match(piece) for piece in pieces if _TELLING.search(piece))
+    pieces = (piece for sheet in root.iter("style") for piece in _telling(sheet.text or ""))
+    rules = map(_CLASS_RULE.match, pieces)
     return {rule[1]: rule[2] for rule in rules if rule}
+
+
+def _telling(sheet: str) -> list[str]:
+    """A sheet may be most of a page, and a pattern that ignores case is slow."""
+    lowered = sheet.lower()
+    words = [word for word in _TELLING if word in lowered]
+    if not words:
+        return []
+    search = re.compile("|".join(words)).search
+    return list(compress(sheet.split("}"), map(search, lowered.split("}"))))
 
 
 def rewrite_styled(root: Element, rules: Rules) -> None:

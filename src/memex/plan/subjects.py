@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from memex.markup.claims import find_claims
 from memex.markup.evidence import Evidence
 from memex.markup.frontmatter import Frontmatter
+from memex.markup.pages import Page
 from memex.markup.slugs import slugify
 from memex.plan.earning import earns_page
 from memex.plan.identity import find_page, page_named
@@ -151,14 +153,31 @@ def _page_of(view: WikiView, tally: Tally) -> PageInfo | None:
     if not named:
         return _retitled_page(view, tally)
     written = Usage.PROPER if tally.is_proper else Usage.UNKNOWN
-    if page := _survivor(view, entity) or page_named(view, entity, lambda _: written):
+    if page := _survivor(view, entity):
         return page
+    page = page_named(view, entity, lambda _: written)
     if tally.has_twin:
-        return None
+        return _page_of_twin(view, tally, named, page)
+    if page:
+        return page
     # A page that was made from these very sources is theirs, however its quotations spell it.
     sources = {source.slug for source in _sources(view, tally)}
     titled = (page for page in named if spelling(page.title) == spelling(tally.name))
     return next((page for page in titled if not sources.isdisjoint(page.sources)), None)
+
+
+def _page_of_twin(
+    view: WikiView, tally: Tally, named: Sequence[PageInfo], likeliest: PageInfo | None
+) -> PageInfo | None:
+    """The class Policy and a policy have one title, so a page is that one's whom it quotes."""
+    leads: Counter[PageInfo] = Counter()
+    for page in named:
+        if naming_key(page.title) == tally.key:
+            quoted = (claim.quote for claim in find_claims(Page.of(view.read(page.path) or "")))
+            leads[page] = tally.lead_over_twin(quoted)
+    if own := (+leads).most_common(1):
+        return own[0][0]
+    return likeliest if likeliest and leads[likeliest] == 0 else None
 
 
 def _retitled_page(view: WikiView, tally: Tally) -> PageInfo | None:

@@ -20,9 +20,11 @@ _OFTEN, _SELDOM = 0.3, 0.05  # Shares of a name's uses.
 class Tally:
     """Nothing in it depends on the order of the namings."""
 
-    def __init__(self, namings: Iterable[Naming], *, has_twin: bool = False) -> None:
+    def __init__(self, namings: Iterable[Naming], *, twins: Iterable[Naming] = ()) -> None:
+        """`twins` are of something else that its key stands for, in another case."""
         self.namings = list(namings)
-        self.has_twin = has_twin  # Its key also stands for something else, in another case.
+        self._twins = list(twins)
+        self.has_twin = bool(self._twins)
 
     @property
     def key(self) -> str:
@@ -93,6 +95,14 @@ class Tally:
     def reach(self) -> "Reach":
         twin = _is_capitalised(self.namings[0]) if self.has_twin else None
         return Reach(self.key, twin, frozenset(_anchors(self.namings)))
+
+    def lead_over_twin(self, passages: Iterable[str]) -> int:
+        """How many more of these quotations are its own than its twin's."""
+        ours, theirs = (
+            {quotation.text for naming in namings for quotation in naming.quotations}
+            for namings in (self.namings, self._twins)
+        )
+        return sum((passage in ours) - (passage in theirs) for passage in passages)
 
     def keeps_company(self, other: "Tally") -> bool:
         return bool(self.raws & other.raws or self.setting & other.setting)
@@ -168,8 +178,9 @@ def _is_capitalised(naming: Naming) -> bool:
 
 
 def _twins(namings: list[Naming]) -> list[Tally]:
-    proper = Tally(filter(_is_capitalised, namings), has_twin=True)
-    common = Tally(filterfalse(_is_capitalised, namings), has_twin=True)
+    capitalised = list(filter(_is_capitalised, namings))
+    common = Tally(filterfalse(_is_capitalised, namings), twins=capitalised)
+    proper = Tally(capitalised, twins=common.namings)
     if not (proper.namings and common.namings) or " " in common.key:
         return []
     # A link spells the owner's note on a lagoon as its file does: [[Lagoon]].

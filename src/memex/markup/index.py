@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from memex.values.page import SLUG, PageInfo, PageKind
 STUBS = "Stubs"
 _DASH = " — "
 _ROOM = 79 - len(_DASH)  # For the display text and the description together.
+_SEARCHES_BEFORE_A_TABLE = 100
 _MOST_PASSED_OVER = 8  # Rows in no order, on the way to one that can be compared with.
 
 _USUAL_ROW = re.compile(rf"- \[REF:mx-(?:concept|person|source):({SLUG})(?: \| [^\[\]]*+)?\]")
@@ -106,12 +107,31 @@ class Row:
         return listed_slugs(self.text)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class _Section:
     """A heading and the lines up to the next one. The first section is what comes before any."""
 
     lines: list[str]
     live: list[str]  # The same lines with code and comments blanked out, kept in step.
+    _numbers: dict[str, int] = field(default_factory=dict)
+    _searches: int = 0
+
+    def number_of(self, live_line: str) -> int:
+        """A table of all is made only once it pays, since a new row makes it wrong."""
+        if live_line not in self._numbers:
+            self._searches += 1
+            if self._searches < _SEARCHES_BEFORE_A_TABLE:
+                return self.live.index(live_line)
+            self._numbers = {line: n for n, line in reversed(list(enumerate(self.live)))}
+            self._searches = 0
+        return self._numbers[live_line]
+
+    def splice(self, start: int, end: int, lines: list[str], live: list[str]) -> None:
+        if len(live) != end - start or any(line in self._numbers for line in live):
+            self._numbers = {}
+        for line in self.live[start:end]:
+            self._numbers.pop(line, None)
+        self.lines[start:end], self.live[start:end] = lines, live
 
     @property
     def title(self) -> str:
@@ -160,7 +180,7 @@ class Index:
 
     def rows(self, slug: str) -> list[Row]:
         """Every line whose first link is to this page."""
-        places = ((section, section.live.index(line)) for section, line in self._rows.get(slug, ()))
+        places = ((section, section.number_of(line)) for section, line in self._rows.get(slug, ()))
         return [Row(section.lines[i].rstrip("\r\n"), section.title) for section, i in places]
 
     def repeated(self) -> list[str]:
@@ -178,7 +198,7 @@ class Index:
         place = self._find(slug)
         if row:
             section, line = self._rows[slug][self.rows(slug).index(row)]
-            place = section, section.live.index(line)
+            place = section, section.number_of(line)
         if place:
             section, number = place
             self._splice(section, number, number + 1, [])
@@ -251,8 +271,8 @@ class Index:
             ]
             for number, (line, live) in zip(ranked, moved, strict=True):
                 old = section.lines[number]
-                section.lines[number] = line.rstrip("\r\n") + old[len(old.rstrip("\r\n")) :]
-                section.live[number] = live
+                ended = line.rstrip("\r\n") + old[len(old.rstrip("\r\n")) :]
+                section.splice(number, number + 1, [ended], [live])
 
     def has_note(self, slug: str) -> bool:
         """Whether someone has hung a line under the page's row."""
@@ -300,7 +320,7 @@ class Index:
         if not (rows := self._rows.get(slug)):
             return None
         section, line = min(rows, key=lambda row: not LIST_ITEM.match(row[1]))
-        return section, section.live.index(line)
+        return section, section.number_of(line)
 
     def _section(self, heading: str) -> _Section | None:
         wanted = slugify(heading)
@@ -330,8 +350,7 @@ class Index:
             self._rows[_first_slug(line)].append((section, line))
         if lines and start and not section.lines[start - 1].endswith(("\n", "\r")):
             section.lines[start - 1] += self._line_end
-        section.lines[start:end] = [line + self._line_end for line in lines]
-        section.live[start:end] = lines
+        section.splice(start, end, [line + self._line_end for line in lines], lines)
 
 
 def _first_slug(live_line: str) -> str | None:

@@ -50,6 +50,16 @@ def test_saving_one_by_one_gives_what_importing_gives(hub, tmp_path):
     assert other.section("tidewatch", "Sources") == hub.section("tidewatch", "Sources")
 
 
+def test_an_import_that_is_composed_in_parts_gives_the_same_pages(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr("memex.ingest.bulk.composing._SOURCES_AT_ONCE", 4)
+    other = Wiki(tmp_path / "other")
+
+    other.memex.import_sources(tmp_path / "posts", jobs=1)
+
+    assert other.files(skip=(".memex", "log.md")) == hub.files(skip=(".memex", "log.md"))
+    assert other.read("log.md").count("Composed from") > 1
+
+
 def test_an_import_that_stops_before_composing_is_finished_by_the_next(hub, tmp_path, monkeypatch):
     other = Wiki(tmp_path / "other")
     with monkeypatch.context() as patched:
@@ -134,3 +144,25 @@ def test_a_famous_name_that_sources_only_mention_gets_no_page(wiki, tmp_path):
     wiki.memex.import_sources(folder, jobs=1)
 
     assert {"linux", "tidewatch"}.intersection(subjects(wiki)) == {"tidewatch"}
+
+
+def test_a_name_and_a_word_that_are_spelled_alike_each_keep_their_one_page(wiki):
+    wiki.save(
+        "# Email settings\n\nPolicy is an abstract base class that is common to all policy objects."
+        " Why ask Policy? Why import Policy? Why copy Policy? Why test Policy?"
+        " Policy defines the features that are common to all mail objects."
+    )
+    wiki.save(
+        "# Row security\n\nA policy is a rule that limits which rows a user can read from a table."
+        " Each policy has a name and an expression. The database checks every policy before it"
+        " returns a row. A permissive policy widens access to a table."
+    )
+
+    saved = wiki.save(
+        "# Scheduling\n\nA policy is a rule that decides which task runs next. The kernel gives"
+        " each thread a policy and a priority. A policy can be changed while the thread is running."
+    )
+
+    assert saved.created == ("pages/scheduling.md",)
+    assert "which task runs next" in wiki.page("policy-concept")
+    assert "which task runs next" not in wiki.page("policy")

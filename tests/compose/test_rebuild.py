@@ -184,10 +184,27 @@ def test_a_large_memex_is_rebuilt_in_parts_as_one_change(wiki, monkeypatch):
     monkeypatch.setattr("memex.curate.rebuild_parts.MOST_AT_ONCE", 3)
     monkeypatch.setattr("memex.curate.rebuild_parts._KEYS_AT_ONCE", 3)
 
-    assert wiki.memex.rebuild().created == ("pages/charles-babbage.md",)
+    planned = wiki.memex.rebuild(dry_run=True)
+    assert wiki.files(skip=(".memex", "log.md")) == before
+    done = wiki.memex.rebuild()
 
+    assert done.created == planned.created == ("pages/charles-babbage.md",)
+    assert done.updated == planned.updated
+    assert "+++ b/pages/charles-babbage.md" in planned.diff
     assert {path for path in wiki.files() if path.startswith("pages/")} == whole
     assert wiki.memex.audit().passed
     assert "[REF:mx-person:ada-lovelace | Ada]" in wiki.page("mine")
     wiki.memex.undo()
     assert wiki.files(skip=(".memex", "log.md")) == before
+
+
+def test_a_large_memex_in_parts_keeps_the_junk_that_its_owner_links_to(old, monkeypatch):
+    monkeypatch.setattr("memex.curate.rebuild_parts.MOST_AT_ONCE", 2)
+    add_junk(old)
+    assert "pages/timing.md" in old.memex.rebuild(dry_run=True).deleted
+    old.add_page("Mine", "Think about [REF:mx-concept:timing | timing].")
+
+    old.memex.rebuild()
+
+    assert old.quotations("timing")
+    assert old.memex.audit().passed

@@ -1,7 +1,8 @@
 import pytest
-from memexes import BABBAGE, LOVELACE, TIDES, TODAY
+from memexes import BABBAGE, LOVELACE, TIDES, TODAY, essay
 
 from memex import MemexError
+from memex.store.journal import Journal
 
 BUT_THE_LOG = (".memex", "log.md")
 
@@ -107,3 +108,62 @@ def test_a_filed_answer_is_passed_over_and_loses_only_its_links(wiki):
 
     assert "wrote the first program" in wiki.read(answer)
     assert wiki.findings() == []
+
+
+@pytest.fixture
+def before_large_import(wiki, tmp_path, monkeypatch):
+    """The files before an import that takes many steps to undo."""
+    wiki.save(LOVELACE)
+    before = wiki.files(skip=BUT_THE_LOG)
+    folder = tmp_path / "essays"
+    folder.mkdir()
+    for number in range(8):
+        (folder / f"{number}.md").write_text(f"# Essay {number}\n\n{essay(number)}")
+    monkeypatch.setattr("memex.ingest.bulk.run._ITEMS_IN_A_BATCH", 2)
+    monkeypatch.setattr("memex.curate.undo._FILES_IN_A_STEP", 4)
+    wiki.memex.import_sources(folder, jobs=1)
+    return before
+
+
+def test_a_large_change_is_undone_in_steps_as_its_dry_run_says(wiki, before_large_import):
+    imported = wiki.files()
+    planned = wiki.memex.undo(dry_run=True)
+    assert wiki.files() == imported
+
+    done = wiki.memex.undo()
+
+    assert wiki.files(skip=BUT_THE_LOG) == before_large_import
+    assert (done.deleted, done.updated) == (planned.deleted, planned.updated)
+    assert all(f"--- a/{path}" in planned.diff for path in done.deleted)
+    assert "Took back part of the import" in wiki.read("log.md")
+    assert [change.operation for change in wiki.memex.changes()] == ["save"]
+
+
+def test_an_edit_that_only_the_last_step_would_meet_stops_the_first(wiki, before_large_import):
+    (raw,) = (path for path in wiki.files() if path.startswith("raw/") and "essay-0" in path)
+    wiki.write(raw, wiki.read(raw) + "\nMy thought.\n")
+    before = wiki.files()
+
+    with pytest.raises(MemexError, match="essay-0"):
+        wiki.memex.undo()
+
+    assert wiki.files() == before
+
+
+def test_an_undo_that_stops_between_steps_is_finished_by_the_next(
+    wiki, before_large_import, monkeypatch
+):
+    def commit_once(journal, *arguments):
+        if "] undo | " in wiki.read("log.md"):
+            raise KeyboardInterrupt
+        return commit(journal, *arguments)
+
+    commit = Journal.commit
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "commit", commit_once)
+        with pytest.raises(KeyboardInterrupt):
+            wiki.memex.undo()
+    assert wiki.memex.audit().passed
+
+    assert wiki.memex.undo().undone.operation == "import"
+    assert wiki.files(skip=BUT_THE_LOG) == before_large_import

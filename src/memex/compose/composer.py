@@ -55,9 +55,19 @@ class Composer:
     """Say which pages are due with the `add_` methods, then `compose` them into the draft."""
 
     def __init__(
-        self, draft: Draft, readings: Readings, date: str, raws: Sequence[str], *, are_new: bool
+        self,
+        draft: Draft,
+        readings: Readings,
+        date: str,
+        raws: Sequence[str],
+        *,
+        are_new: bool,
+        most_finished: int | None = None,
     ) -> None:
-        """`raws` are the sources whose evidence is taken afresh, in the order they were filed."""
+        """`raws` are the sources whose evidence is taken afresh, in the order they were filed.
+
+        Any after the first `most_finished` only give evidence, and have their own turn later.
+        """
         self._draft = draft
         self._readings = readings
         self._date = date
@@ -66,6 +76,7 @@ class Composer:
         self._fresh = self._citations.of_raws(raws)
         self._turns = {each.page.slug: turn for turn, each in enumerate(self._fresh.values())}
         self._fresh_slugs = set(self._turns)
+        self._finished = self._citations.of_raws(raws[:most_finished])
         self._is_bulk = len(raws) > _FEW_SOURCES
         self._fresh_namings: defaultdict[str, list[Naming]] = defaultdict(list)
         for raw in () if self._is_bulk else self._fresh:
@@ -78,21 +89,22 @@ class Composer:
         self.contradictions: list[Contradiction] = []
         self.backlinks = 0
 
-    def add_subjects(self, keys: Iterable[str] | None = None) -> list[tuple[Subject, PageInfo]]:
+    def add_subjects(
+        self, keys: Iterable[str] | None = None, composed_already: Collection[str] = ()
+    ) -> list[tuple[Subject, PageInfo]]:
         """Of these keys, by default all in the fresh sources, those that have or earn a page."""
-        if keys is None:
-            keys = {key for raw in self._fresh for key in self._readings.keys_in(raw)}
+        keys = self._readings.keys_in(self._finished) if keys is None else keys
         sources = self._readings.count_sources(FIRST_SOURCES + 1)
         found = find_subjects(self._draft, sorted(keys), self._never, sources)
         assigned = [(subject, self._assign(subject).page) for subject in found]
         for page in self._citing_fresh() if self._are_new else ():
-            if page.path not in self._assignments:
+            if page.path not in self._assignments and page.path not in composed_already:
                 self.add_page(page)
         return assigned
 
     def _citing_fresh(self) -> list[PageInfo]:
         """A source's new version may no longer name the subjects that its old one was quoted on."""
-        pages = (Page.of(self._draft.read(each.page.path) or "") for each in self._fresh.values())
+        pages = (Page.of(self._draft.read(c.page.path) or "") for c in self._finished.values())
         slugs = {slug for page in pages for slug in page.links_in(page.rows_of(ENTITIES))}
         listed = self._draft.pages_under([slug_key(slug) for slug in slugs]) if slugs else []
         return [page for page in listed if page.is_entity]
@@ -134,7 +146,7 @@ class Composer:
             if on_page:
                 on_page(done, len(self._assignments))
         self._list_on_source_pages(are_done=only is None)
-        link_notes(draft, self._fresh if only is None else ())
+        link_notes(draft, self._finished if only is None else ())
         self.backlinks = len(link_pages(draft, before))
         for path, found in relations.items():
             draft.write(path, with_see_also(draft, path, found))
@@ -247,11 +259,12 @@ class Composer:
 
     def _list_on_source_pages(self, *, are_done: bool) -> None:
         draft = self._draft
-        for slug in self._gained.keys() | (self._fresh_slugs if are_done else set()):
+        done = {each.page.slug for each in self._finished.values() if are_done}
+        for slug in self._gained.keys() | done:
             source = page_by_slug(draft, slug)
             if source and source.kind is PageKind.SOURCE and draft.may_edit(source.path):
                 gained = sorted(self._gained[slug], key=lambda each: (each[0], each[1].slug))
                 text = draft.read(source.path) or ""
                 text = add_ref_rows(text, ENTITIES, [ref for _, ref in gained])
-                is_done = are_done and slug in self._fresh_slugs
-                draft.write(source.path, Frontmatter(text).without(UNCOMPOSED) if is_done else text)
+                text = Frontmatter(text).without(UNCOMPOSED) if slug in done else text
+                draft.write(source.path, text)

@@ -60,9 +60,10 @@ class Readings:
             raise CatalogError(f"its reading of {raw} cannot be read") from error
         return Reading(summary=summary, key_points=points)
 
-    def keys_in(self, raw: str) -> list[str]:
-        query = "SELECT key FROM namings JOIN files ON id = file WHERE path = ?"
-        return [str(key) for (key,) in self._database.each(query, [raw])]
+    def keys_in(self, raws: Collection[str]) -> set[str]:
+        query = """SELECT key FROM namings JOIN files ON id = file
+            WHERE path IN (SELECT value FROM json_each(?))"""
+        return {str(key) for (key,) in self._database.each(query, [json.dumps(list(raws))])}
 
     def keys_after(self, key: str, limit: int) -> list[str]:
         query = "SELECT DISTINCT key FROM namings WHERE key > ? ORDER BY key LIMIT ?"

@@ -31,7 +31,6 @@ from memex.limits import MEGABYTE, Limits
 from memex.markup.slugs import slugify
 from memex.store.store import Store
 from memex.text.strings import shorten
-from memex.values.page import UNCOMPOSED
 from memex.values.reading_list import ReadingList
 from memex.values.results import ImportResult, SaveResult, SaveStatus
 from memex.values.view import WikiView
@@ -44,6 +43,8 @@ if TYPE_CHECKING:
 _ITEMS_IN_A_BATCH = 100
 _BYTES_IN_A_BATCH = 16 * MEGABYTE
 _SECONDS_TO_FILL_A_BATCH = 1.0
+_SHARE_TO_FILL_A_BATCH = 0.02  # Of the time so far, since a commit costs more as the memex grows.
+_MOST_SECONDS_TO_FILL_A_BATCH = 10.0
 _SECONDS_BETWEEN_BATCHES = 0.03  # Long enough for a waiting command to take the lock.
 _SECONDS_TO_CONVERT = 600
 _GAVE_UP = (
@@ -175,20 +176,12 @@ class _Run:
             self.warnings += self._store.change(plan, dry_run=False)
 
     def compose(self) -> None:
-        """Also for the sources that an earlier import left, even if this one filed none."""
         planner = self._planner
-        plan = partial(
-            compose_filed,
-            date=planner.date,
-            title=planner.title,
-            series=planner.series,
-        )
-        has_more = self._store.read(lambda view: bool(view.pages_under([UNCOMPOSED])))
-        while has_more:
-            composed = self._store.change(plan, dry_run=False)
+        for composed in compose_filed(
+            self._store, date=planner.date, title=planner.title, series=planner.series
+        ):
             self._tally.add_composed(composed.pages_created, composed.contradictions)
             self.warnings += composed.warnings
-            has_more = composed.has_more
 
     def _executor(self, count: int) -> AbstractContextManager[Executor]:
         options = self._options
@@ -205,13 +198,19 @@ class _Run:
     def _batches(self, items: Sequence[Item], pipeline: Pipeline) -> Iterator[list[Ready]]:
         """The lock is never held while waiting, so a batch is what is ready, or nearly."""
         batch: list[Ready] = []
-        due = 0.0
+        due, started = 0.0, time.monotonic()
+
+        def next_due() -> float:
+            now = time.monotonic()
+            longer = min((now - started) * _SHARE_TO_FILL_A_BATCH, _MOST_SECONDS_TO_FILL_A_BATCH)
+            return now + max(_SECONDS_TO_FILL_A_BATCH, longer)
+
         for item in items:
             while (outcome := pipeline.take(max(due - time.monotonic(), 0.02))) is None:
                 if batch and not self._model:
                     yield batch
                     batch = []
-                due = time.monotonic() + _SECONDS_TO_FILL_A_BATCH
+                due = next_due()
             if isinstance(outcome, WorkerError):
                 yield from [batch] if batch else []
                 raise outcome
@@ -220,7 +219,7 @@ class _Run:
                 self._report()
                 continue
             if not batch:
-                due = time.monotonic() + _SECONDS_TO_FILL_A_BATCH
+                due = next_due()
             batch.append(Ready(item, outcome))
             if self._is_full(batch):
                 yield batch

@@ -128,21 +128,37 @@ def in_order(function: Callable[[A], T], tasks: Iterable[A], *, in_parallel: boo
     count = min(usable_cores(), _MOST_FOR_A_PASS)
     waiting: deque[tuple[A, Future[T]]] = deque()
 
-    def first() -> T:
-        task, future = waiting.popleft()
-        try:
-            return future.result()
-        except MemexError as error:
-            logger.info("Doing a worker's task here: %s", error)
-            return function(task)
-
     with Workers(count, _SECONDS_FOR_A_TASK) as workers:
         for task in tasks:
             waiting.append((task, workers.submit(function, task)))
             if len(waiting) > 2 * count:
-                yield first()
+                yield _result(function, *waiting.popleft())
         while waiting:
-            yield first()
+            yield _result(function, *waiting.popleft())
+
+
+def shared_out(
+    function: Callable[[A], T], tasks: Sequence[A], meanwhile: Callable[[], None]
+) -> Iterator[T]:
+    """The results in any order, for a pass so short that this process had better take a share.
+
+    `meanwhile` is work to do while the workers start.
+    """
+    count = min(usable_cores(), _MOST_FOR_A_PASS) - 1
+    with Workers(max(count, 1), _SECONDS_FOR_A_TASK) as workers:
+        futures = [workers.submit(function, task) if count else Future() for task in tasks]
+        meanwhile()
+        # The workers begin at the first task, and this process at the last.
+        for task, future in zip(reversed(tasks), reversed(futures), strict=True):
+            yield function(task) if future.cancel() else _result(function, task, future)
+
+
+def _result(function: Callable[[A], T], task: A, future: Future[T]) -> T:
+    try:
+        return future.result()
+    except MemexError as error:
+        logger.info("Doing a worker's task here: %s", error)
+        return function(task)
 
 
 def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

@@ -322,7 +322,8 @@ def test_a_report_is_written_and_logged(wiki):
 def test_an_audit_after_each_edit_finds_what_one_with_no_cache_does(wiki, monkeypatch, tmp_path):
     monkeypatch.setattr("memex.store.memo._FILES_IN_A_ROW", 3)
     monkeypatch.setattr("memex.store.scan._SETTLING_NS", 0)
-    monkeypatch.setattr("memex.audit.facts._PAGES_FOR_A_PROCESS", 4)
+    monkeypatch.setattr("memex.audit.facts._MANY_PAGES", 8)
+    monkeypatch.setattr("memex.audit.facts._PAGES_IN_A_BATCH", 4)
     for number in range(12):
         add_sound_page(wiki, f"Note {number}", f'"{TRUE}" — {CITED}')
     edits = [

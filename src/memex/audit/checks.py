@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import PurePosixPath
 
@@ -15,6 +15,7 @@ from memex.markup.links import all_links, is_in_table, is_markdown_link
 from memex.markup.pages import Page
 from memex.markup.raw import raw_sha256
 from memex.markup.refs import Link, without_refs
+from memex.progress import tracked
 from memex.text.strings import comparable, holds_words, one_line, shorten
 from memex.values import layout
 from memex.values.checks import finding
@@ -26,6 +27,7 @@ OTHER_FILES = ("index", "log", "agents", "readme")
 _ENTITIES = (PageKind.CONCEPT.value, PageKind.PERSON.value)
 _ANSWER = PageKind.ANSWER.value
 _CALLOUT = re.compile(r"^>.* claims .* states .*", re.MULTILINE)
+_FEW_SOURCES = 200
 _Asked = tuple[str, str, int]  # A page's path, the words that it quotes, and their offset.
 
 
@@ -168,16 +170,15 @@ def check_quotations(inventory: Inventory) -> Iterator[Finding]:
     for path, facts in inventory.pages.items():
         if facts.basis is None or facts.basis != sources.basis(facts.cited):
             cited: dict[str, None] = {}
-            quotations = inventory.quotations(path)
-            for slug, words, start in quotations:
+            checked = 0
+            for slug, words, start in inventory.quotations(path):
                 asked[slug].append((path, words, start))
                 cited[slug] = None
-            checked = sum(sources.can_check(slug) for slug, _, _ in quotations)
+                checked += sources.can_check(slug)
             outdated[path] = facts.verified(tuple(cited), sources.basis(cited), checked)
     faults: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    for slug, quotations in asked.items():
-        for path, start, fault in sources.unsupported(slug, quotations):
-            faults[path].append((start, fault))
+    for path, start, fault in sources.unsupported(asked):
+        faults[path].append((start, fault))
     for path, found in faults.items():
         page = inventory.open(path)
         verdict: tuple[Fault, ...] = tuple(
@@ -228,34 +229,49 @@ class _Sources:
         said = without_refs(_CALLOUT.sub("", page.text))
         own = self._versions.get(slug[1:], [])
         raws = (raw for source in page.info("").sources for raw in self._versions.get(source, ()))
-        for text in chain([said], map(self._inventory.catalog.read, chain(own, raws))):
-            quotations = quotations and _not_in(text or "", quotations)
-        for path, words, start in quotations:
+        texts = chain([said], map(self._text, chain(own, raws)))
+        for path, words, start in _not_in((texts, quotations)):
             where = f"is neither on {slug[1:]} nor in its sources"
             yield path, start, f'The callout\'s quotation "{shorten(words, 120)}" {where}.'
 
-    def unsupported(self, slug: str, quotations: list[_Asked]) -> Iterator[tuple[str, int, str]]:
-        if slug.startswith(OF_A_PAGE):
-            yield from self._not_on_page(slug, quotations)
-        versions = self._versions.get(slug)
-        # A dead link and a missing file are findings of their own. A person is no source.
-        if versions is None or not all(map(self._inventory.raw, versions)):
+    def unsupported(self, asked: Mapping[str, list[_Asked]]) -> Iterator[tuple[str, int, str]]:
+        """Many are found letter for letter. The other sources must be parsed, which is slow."""
+        doubtful: dict[str, list[_Asked]] = {}
+        for slug, quotations in asked.items():
+            if slug.startswith(OF_A_PAGE):
+                yield from self._not_on_page(slug, quotations)
+            versions = self._versions.get(slug)
+            # A dead link and a missing file are findings of their own. A person is no source.
+            if versions is not None and all(map(self._inventory.raw, versions)):
+                text = self._text(versions[0]) if versions else ""
+                if left := [each for each in quotations if not holds_words(text, each[1])]:
+                    doubtful[slug] = left
+        if not doubtful:
             return
-        for raw in versions:
-            quotations = _not_in(self._inventory.catalog.read(raw) or "", quotations)
-        where = f"is not in {versions[0]}" if versions else f"cites {slug}, which has no raw file"
-        for path, words, start in quotations:
-            yield path, start, f'The quotation "{shorten(words, 120)}" {where}.'
+        from memex.workers import in_order
+
+        tasks = ((list(map(self._text, self._versions[s])), q) for s, q in doubtful.items())
+        missing = in_order(_not_in, tasks, in_parallel=len(doubtful) > _FEW_SOURCES)
+        for slug, quotations in tracked(zip(doubtful, missing, strict=True), len(doubtful)):
+            raws = self._versions[slug]
+            where = f"is not in {raws[0]}" if raws else f"cites {slug}, which has no raw file"
+            for path, words, start in quotations:
+                yield path, start, f'The quotation "{shorten(words, 120)}" {where}.'
+
+    def _text(self, raw: str) -> str:
+        return self._inventory.catalog.read(raw) or ""
 
 
-def _not_in(raw: str, quotations: list[_Asked]) -> list[_Asked]:
-    """Most are found letter for letter, so a source is seldom parsed. Many are on several pages."""
-    left = {words for words in {each[1] for each in quotations} if not holds_words(raw, words)}
-    if left:
-        folded = comparable(raw)
+def _not_in(task: tuple[Iterable[str], list[_Asked]]) -> list[_Asked]:
+    """Of some quotations, those that none of the texts holds. Many are on several pages."""
+    texts, quotations = task
+    left = {words for _, words, _ in quotations}
+    for text in texts:
+        folded = comparable(text)
         left = {words for words in left if not holds_words(folded, comparable(words))}
-    if left:
-        evidence = Evidence(frontmatter.body(raw))
+        evidence = Evidence(frontmatter.body(text))
         left = {words for words in left if words and not evidence.holds(words)}
         left = {words for words in left if not evidence.holds_with_cuts(words)}
+        if not left:
+            break
     return [each for each in quotations if each[1] in left]

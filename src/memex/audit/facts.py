@@ -1,13 +1,14 @@
 """What one file says and what is wrong with it, as far as that needs no other file."""
 
 import hashlib
-import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
-from memex.errors import MemexError
 from memex.markup.callouts import OPEN_CALLOUT
 from memex.markup.frontmatter import Frontmatter
 from memex.markup.links import all_links
@@ -24,12 +25,10 @@ from memex.markup.refs import (
 )
 from memex.progress import tracked
 from memex.store import files
-from memex.store.catalog import Catalog
+from memex.store.file_tree import FileTree
 from memex.text.strings import one_line, shorten
 from memex.values import layout
 from memex.values.page import PageKind, is_slug
-
-logger = logging.getLogger(__name__)
 
 Fault = tuple[str, int, str, str]  # A code, a line, what is wrong and how to mend it.
 
@@ -43,9 +42,8 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 Cited = tuple[str, str, int]  # A source's slug, the words quoted from it, and their offset.
 Read = tuple[str, "PageFacts", list[Cited]]
 
-_PAGES_FOR_A_PROCESS = 2_000  # It takes as long to start as 1,000 take to read.
-_MOST_PROCESSES = 4
-_SECONDS_FOR_A_SHARE = 3_600
+_MANY_PAGES = 4_000  # A process takes as long to start as 1,000 take to read.
+_PAGES_IN_A_BATCH = 250
 
 
 class PageFacts(NamedTuple):
@@ -233,28 +231,18 @@ def _named_raws(page: Page) -> Iterator[tuple[str, str, int]]:
 
 
 def read_pages(
-    catalog: Catalog, paths: Sequence[str], meanwhile: Callable[[], None]
+    catalog: FileTree, paths: Sequence[str], meanwhile: Callable[[], None]
 ) -> Iterator[Read]:
-    """On several cores if there are many. `meanwhile` is work to do while processes start."""
-    if len(paths) >= 2 * _PAGES_FOR_A_PROCESS and not catalog.has_staged:
-        from memex.workers import Workers, usable_cores
+    """In any order. `meanwhile` is work to do while other processes start, if there are many."""
+    read: Iterable[Read] = (read_page(path, catalog.read(path)) for path in paths)
+    if len(paths) >= _MANY_PAGES and not catalog.has_staged:
+        from memex.workers import in_batches, shared_out
 
-        count = min(usable_cores(), _MOST_PROCESSES, len(paths) // _PAGES_FOR_A_PROCESS)
-        size = len(paths) // count
-        shares = [paths[number * size : (number + 1) * size] for number in range(count - 1)]
-        with Workers(count, _SECONDS_FOR_A_SHARE) as workers:
-            futures = [workers.submit(_read_files, str(catalog.root), share) for share in shares]
-            meanwhile()
-            own = paths[len(shares) * size :]
-            yield from (read_page(path, catalog.read(path)) for path in tracked(own, len(own)))
-            paths = []
-            for future, share in zip(futures, shares, strict=True):
-                try:
-                    yield from future.result()
-                except MemexError as error:
-                    logger.info("Reading a worker's pages here: %s", error)
-                    paths += share
-    yield from (read_page(path, catalog.read(path)) for path in tracked(paths, len(paths)))
+        batches = list(in_batches(paths, _PAGES_IN_A_BATCH))
+        read = chain.from_iterable(
+            shared_out(partial(_read_files, catalog.root), batches, meanwhile)
+        )
+    return tracked(read, len(paths))
 
 
 def read_page(path: str, text: str | None) -> Read:
@@ -273,12 +261,6 @@ def read_page(path: str, text: str | None) -> Read:
     return path, facts, cited
 
 
-def _read_files(root: str, paths: Sequence[str]) -> list[Read]:
-    def text_of(path: str) -> str | None:
-        try:
-            data = files.read_bytes(f"{root}/{path}")
-        except OSError:  # It is reported as a file that cannot be read.
-            return None
-        return None if data is None else files.decode(data)
-
-    return [read_page(path, text_of(path)) for path in paths]
+def _read_files(root: Path, paths: Sequence[str]) -> list[Read]:
+    tree = FileTree(root)
+    return [read_page(path, tree.read(path)) for path in paths]

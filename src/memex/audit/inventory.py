@@ -41,14 +41,17 @@ class Inventory:
         stored = {path: self._memo.take(path) for path in paths}
         unread = [path for path, value in stored.items() if value is None]
         read = {}
-        for path, facts, quotations in read_pages(catalog, unread, meanwhile=self._read_raw_files):
+        for path, facts, quotations in read_pages(catalog, unread, meanwhile=self._read_others):
             read[path], self._quotations[path] = facts, quotations
         self.pages = {
             path: PageFacts._make(value) if (value := stored.pop(path)) else read[path]
             for path in paths
         }
         self.memories = {path: self._facts(path) for path in sorted(catalog.memory_stamps)}
-        self.index = self._facts(layout.INDEX) if catalog.exists(layout.INDEX) else None
+
+    @cached_property
+    def index(self) -> PageFacts | None:
+        return self._facts(layout.INDEX) if self.catalog.exists(layout.INDEX) else None
 
     def open(self, path: str) -> Page | None:
         text = self.catalog.read(path)
@@ -104,7 +107,8 @@ class Inventory:
     def raws_from(self, origin: str) -> list[str]:
         return self._raws_by_address.get(canonical_url(origin), []) if is_web_url(origin) else []
 
-    def _read_raw_files(self) -> None:
+    def _read_others(self) -> None:
+        _ = self.index
         for path in self.raw_paths:
             self.raw(path)
 

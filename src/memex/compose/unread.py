@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
 from itertools import chain, zip_longest
 
 from memex.extract.local import LocalExtractor
@@ -13,7 +12,7 @@ from memex.store.catalog import Catalog
 from memex.values.reading import Naming, Reading
 from memex.values.view import WikiView
 from memex.wiki.keys import pages_named, raw_key
-from memex.workers import Workers, usable_cores
+from memex.workers import in_order
 
 logger = logging.getLogger(__name__)
 
@@ -23,11 +22,10 @@ _NAMES_LOOKED_UP = 25
 _SOURCES_OF_A_NAME = 8
 _LEAST_SCORE = 0.15
 _FEW_SOURCES = 8
-_SOURCES_IN_MEMORY = 200
-_SECONDS_TO_READ = 600
 
 
-def read_stored(text: str, highlights: Sequence[str]) -> Reading:
+def _reading_of(stored: tuple[str, Sequence[str]]) -> Reading:
+    text, highlights = stored
     return LocalExtractor(parse_raw(text), highlights).reading()
 
 
@@ -39,20 +37,11 @@ def _highlights(view: WikiView, raw: str) -> list[str]:
 def read_all(catalog: Catalog, raws: Sequence[str], progress: Callable[[int, int], None]) -> int:
     """Read those of these that are unread, on every core. Returns how many they were."""
     unread = sorted(catalog.readings.unread().intersection(raws))
-    with ExitStack() as stack:
-        is_worth_workers = len(unread) > _FEW_SOURCES
-        workers = Workers(usable_cores(), _SECONDS_TO_READ) if is_worth_workers else None
-        read = stack.enter_context(workers).map if workers else map
-        for start in range(0, len(unread), _SOURCES_IN_MEMORY):
-            some = unread[start : start + _SOURCES_IN_MEMORY]
-            readings = read(
-                read_stored,
-                [catalog.read(raw) or "" for raw in some],
-                [_highlights(catalog, raw) for raw in some],
-            )
-            for done, (raw, reading) in enumerate(zip(some, readings, strict=True), start + 1):
-                catalog.readings.keep(raw, reading)
-                progress(done, len(unread))
+    stored = ((catalog.read(raw) or "", _highlights(catalog, raw)) for raw in unread)
+    readings = in_order(_reading_of, stored, in_parallel=len(unread) > _FEW_SOURCES)
+    for done, (raw, reading) in enumerate(zip(unread, readings, strict=True), 1):
+        catalog.readings.keep(raw, reading)
+        progress(done, len(unread))
     return len(unread)
 
 
@@ -80,7 +69,7 @@ def read_earlier_sources(catalog: Catalog, view: WikiView, raws: Iterable[str]) 
                 unread.remove(path)
                 if citations.of_raws([path]):  # Not a version that a refresh has superseded.
                     text = catalog.read(path) or ""
-                    catalog.readings.keep(path, read_stored(text, _highlights(view, path)))
+                    catalog.readings.keep(path, _reading_of((text, _highlights(view, path))))
                     room -= len(text)
 
 

@@ -12,9 +12,8 @@ if TYPE_CHECKING:
 Field = Value | float | None
 
 _FENCED = re.compile(
-    r"\ufeff?[\r\n]{0,4}---[ \t]*(\r\n|\n|\r)(|.*?(?:\n|\r(?!\n)))"
-    r"(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|\Z)",
-    re.DOTALL,
+    r"\ufeff?[\r\n]{0,4}---[ \t]*(\r\n|\n|\r)((?:[^\r\n]*+(?:\r?\n|\r(?!\n)))*?)"
+    r"(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|\Z)"
 )
 # A static site's frontmatter, which is read but never edited.
 _TOML = re.compile(r"\ufeff?\+\+\+(\r?\n)(.*?\n)\+\+\+(?:\r?\n|\Z)", re.DOTALL)

@@ -112,12 +112,17 @@ def find_quotations(page: Page) -> Iterator[Quotation]:
 
 def _as_written(page: Page, live: str, start: int, end: int) -> list[Quotation]:
     """Those of a section in which each has a line of its own, as memex writes it; else none."""
-    lines = list(_USUAL_LINE.finditer(live, start, end))
-    if not lines or _has_marks(_USUAL_LINE.sub("", live[start:end])):
+    found, rest, done = [], "", start
+    for line in _USUAL_LINE.finditer(live, start, end):
+        first, last = line.span("words")
+        rest += live[done : line.start()]
+        found.append((first - 1, last + 1, line["slug"]))
+        done = line.end()
+    if not found or _has_marks(rest + live[done:end]):
         return []
-    if not all(line["slug"] for line in lines) and "[REF:mx-source:" in live[start:end]:
+    if not all(slug for _, _, slug in found) and "[REF:mx-source:" in live[start:end]:
         return []
-    return [_quotation(page, x.start("words") - 1, x.end("words") + 1, x["slug"]) for x in lines]
+    return [_quotation(page, *each) for each in found]
 
 
 def _has_marks(text: str) -> bool:

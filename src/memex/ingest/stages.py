@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 
 from memex.errors import ModelError
 from memex.extract.local import LocalExtractor
-from memex.ingest.filing import file_pages
 from memex.ingest.prior import Prior, find_prior
 from memex.ingest.writers import Writer
 from memex.plan.pages import Filing
@@ -80,6 +79,8 @@ def file_source(
     prior: Prior | None = None,
 ) -> Filed:
     """Add the source's raw file, pages, links, index rows and log entry to `change`."""
+    from memex.ingest.filing import file_pages  # Slow to import, and a worker only extracts.
+
     prior, extractor = prior or extracted.prior(view, refresh=refresh), extracted.extractor
     if prior.is_duplicate(refresh=refresh):
         return Filed(prior)

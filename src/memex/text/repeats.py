@@ -1,5 +1,6 @@
 """Telling when two sentences say the same."""
 
+from functools import lru_cache
 from itertools import filterfalse
 
 from memex.text import lexicon
@@ -11,6 +12,7 @@ _WORDS_FOR_ONE_CHANGE = 10
 _NOT = "not"
 
 
+@lru_cache(maxsize=2_000)  # One sentence is weighed for each subject that it names.
 def content_keys(text: str) -> frozenset[str]:
     """The keys of the words that carry meaning, and "not" for any negation."""
     affirmed, negations = negation().subn(" ", text)

@@ -40,7 +40,10 @@ class Pipeline:
         self._reader = reader
         self._executor = executor
         self._limits = limits
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
+        self._has_finished = threading.Condition(self._lock)
+        # Only one thread is woken, and it wakes the next if it finds work: there are many.
+        self._may_download = threading.Condition(self._lock)
         self._next = 0  # The item to hand over next.
         self._waiting = {place: self._server(place) for place in range(min(_WINDOW, len(entries)))}
         self._downloading: Counter[str] = Counter()
@@ -57,24 +60,24 @@ class Pipeline:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._changed:
+        with self._lock:
             self._is_closed = True
             unfinished = list(self._converting.values())
-            self._changed.notify_all()
+            self._may_download.notify_all()
         for future in unfinished:
             future.cancel()
 
     def take(self, timeout: float) -> Outcome | None:
         """The next item's outcome, or None if it is not ready in time."""
-        with self._changed:
+        with self._lock:
             place = self._next
-            if not self._changed.wait_for(lambda: place in self._done, max(timeout, 0)):
+            if not self._has_finished.wait_for(lambda: place in self._done, max(timeout, 0)):
                 return None
             self._next += 1
             self._sizes.pop(place, None)
             if place + _WINDOW < len(self._entries):
                 self._waiting[place + _WINDOW] = self._server(place + _WINDOW)
-            self._changed.notify_all()
+            self._may_download.notify()
             return self._done.pop(place)
 
     def _server(self, place: int) -> str:
@@ -85,13 +88,13 @@ class Pipeline:
         while claimed := self._claim():
             place, server = claimed
             self._convert(place, self._fetch(place))
-            with self._changed:
+            with self._lock:
                 self._downloading[server] -= 1
-                self._changed.notify_all()
+                self._may_download.notify()
 
     def _claim(self) -> tuple[int, str] | None:
         """The earliest item that may be downloaded now. The next in line always may, in the end."""
-        with self._changed:
+        with self._lock:
             while not self._is_closed:
                 is_full = sum(self._sizes.values()) > _BYTES_IN_THE_WINDOW
                 for place, server in self._waiting.items():
@@ -99,8 +102,9 @@ class Pipeline:
                         break
                     if self._downloading[server] < (_THREADS_FOR_A_HOST if server else 1):
                         self._downloading[server] += 1
+                        self._may_download.notify()
                         return place, self._waiting.pop(place)
-                self._changed.wait()
+                self._may_download.wait()
         return None
 
     def _fetch(self, place: int) -> Fetched | MemexError:
@@ -126,7 +130,7 @@ class Pipeline:
         except Exception as error:  # noqa: BLE001 - each kind of executor has its own.
             self._finish(place, _workers_lost(error))
             return
-        with self._changed:
+        with self._lock:
             self._converting[place] = future
             self._sizes[place] = _size(fetched)
         future.add_done_callback(partial(self._collect, place, fetched))
@@ -146,18 +150,19 @@ class Pipeline:
             self._finish(place, as_failure(error, self._entries[place]))
 
     def _wait_again(self, place: int, fetched: Fetched, need: Need) -> None:
-        with self._changed:
+        with self._lock:
             self._converting.pop(place, None)
             self._needs[place] = fetched, need
             self._waiting = dict(sorted({**self._waiting, place: self._server(place)}.items()))
-            self._changed.notify_all()
+            self._may_download.notify()
 
     def _finish(self, place: int, outcome: Outcome) -> None:
-        with self._changed:
+        with self._lock:
             self._converting.pop(place, None)
             self._done[place] = outcome
             self._sizes[place] = len(outcome) if isinstance(outcome, bytes) else 0
-            self._changed.notify_all()
+            self._has_finished.notify()
+            self._may_download.notify()
 
 
 def _size(fetched: Fetched | MemexError) -> int:

@@ -1,5 +1,6 @@
 """Search by meaning: the embeddings of passages, and their share of the ranking."""
 
+import heapq
 import logging
 from collections.abc import Callable, Iterable, Sequence
 
@@ -83,6 +84,6 @@ def _nearest(index: PassageIndex, meaning: bytes, wanted: Filter) -> list[Passag
         if cosine >= _RELATED
     )
     most = 4 * _NEAREST if wanted == Filter() else _NEAREST_BEFORE_FILTERS
-    cosines = {key: cosine for cosine, key in sorted(related, reverse=True)[:most]}
+    cosines = {key: cosine for cosine, key in heapq.nlargest(most, related)}
     passages = (p for p in index.meaning(cosines, wanted) if len(words(p.text)) >= _FEWEST_WORDS)
     return sorted(passages, key=lambda passage: -cosines[passage.meaning])[:_NEAREST]

@@ -37,6 +37,15 @@ def test_a_model_answers_in_footnoted_prose_less_what_it_invented(
     assert wiki.findings() == [("UNSUPPORTED_QUOTE", result["path"])]
 
 
+def test_a_claim_that_its_true_quotation_does_not_bear_out_gives_way_to_it(model_server, ask):
+    model_server.script({"claims": [{"text": "The design dates from 1873.", "quote": QUOTE}]})
+
+    result = ask(question="Was the Analytical Engine designed in 1873 or in 1837?")
+
+    assert result["answer"] == f'"{QUOTE}" [1]'
+    assert "The design dates from 1873." in result["warnings"][0]
+
+
 @pytest.mark.parametrize("reply", [failure(401), CUT_OFF, "In 1837.", {"claims": [INVENTED]}])
 def test_when_the_model_fails_the_answer_is_by_quotation(model_server, ask, reply):
     model_server.script(reply)

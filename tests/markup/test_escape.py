@@ -10,6 +10,7 @@ from memex.markup.escape import (
     inline_code,
     table,
 )
+from memex.markup.evidence import Evidence
 from memex.markup.passages import Block, BlockKind, read_blocks
 
 MARKS = [*"ab1 *_`\\[]()<>&#-+=:.|!~", "amp;", "[a]", "1. ", "[REF:", "***"]
@@ -79,3 +80,11 @@ def test_a_table_loses_no_cell_to_a_bar_or_a_short_header():
 @pytest.mark.parametrize("text", ["%%%%", "%% prints %%", "a==b==c", "===x==", "a == b", "x ^2"])
 def test_a_strangers_words_are_no_comment_highlight_or_block_id(text):
     assert read_blocks(escape(text)) == [Block(BlockKind.PARAGRAPH, text)]
+
+
+@pytest.mark.parametrize(
+    "text", ["Put %%time or %%bash on top.", "If a==b and c==d, stop.", "It needs Node ^16"]
+)
+@pytest.mark.parametrize("is_whole", [True, False])
+def test_a_sources_words_are_not_taken_for_a_notes_syntax(text, is_whole):
+    assert Evidence(escape_sparingly(text, is_whole=is_whole)).text == text

@@ -13,18 +13,24 @@ from memex.text.strings import one_line
 # A tag, an entity, and the `~~` that strikes text out.
 _ALWAYS = r"<(?=[A-Za-z/!?])|&(?=#?\w{1,32};)|~(?=~)"
 # Obsidian's `%%comment%%`, `==highlight==` and `^block-id`.
-_IN_A_NOTE = r"(?<=%)%|(?<==)=(?=\S)|(?<=\s)\^(?=[A-Za-z0-9-]+\Z)"
+_UNSHOWN = r"(?<=%)%|(?<=\s)\^(?=[A-Za-z0-9-]+(?:\n|\Z))"
+_IN_A_NOTE = rf"{_UNSHOWN}|(?<==)=(?=\S)"
 # Inside a word an underscore is no emphasis.
 _ON_A_PAGE = re.compile(rf"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|{_ALWAYS}|(?<=~)~|{_IN_A_NOTE}")
 # A backslash that would escape or break the line, `[[`, `[^1]`, SALP marks and a link's `](`.
-_IN_A_SOURCE = rf"\\(?=[!-/:-@\[-`{{-~\n]|\Z)|\[(?=[\[^]|REF:|ANC:)|\](?=\()|{_ALWAYS}"
-# These mean something only in pairs, and `*` and `_` nothing between two spaces.
-_PAIRED = ("`", r"(?<![ \t\n])\*|\*(?![ \t\n])", r"(?<![^\W_])_(?![ \t\n])|(?<![ \t\n])_(?![^\W_])")
+_IN_A_SOURCE = rf"\\(?=[!-/:-@\[-`{{-~\n]|\Z)|\[(?=[\[^]|REF:|ANC:)|\](?=\()|{_ALWAYS}|{_UNSHOWN}"
+# These mean something only in pairs, and all but the first nothing between two spaces.
+_PAIRED = (
+    "`",
+    r"(?<![ \t\n])\*|\*(?![ \t\n])",
+    r"(?<![^\W_])_(?![ \t\n])|(?<![ \t\n])_(?![^\W_])",
+    r"(?<==)=(?=[^\s=])|(?<=[^\s=]=)=",
+)
 _IN_A_PART = re.compile("|".join([_IN_A_SOURCE, *_PAIRED, r"\](?=:)"]))
 _IN_A_WHOLE = re.compile(_IN_A_SOURCE)
 _PAIRED_MARKS = tuple(map(re.compile, _PAIRED))
 _OPENING_UNDERSCORE = re.compile(r"(?<!\w)_")
-_MAY_BE_MARKUP = re.compile(r"[`*\\_~\[\]<&]")  # Far quicker to look for.
+_MAY_BE_MARKUP = re.compile(r"[`*\\_~\[\]<&%=^]")  # Far quicker to look for.
 # Matches up to where the backslash goes: after the number of "1. ", and before anything else.
 _BLOCK_START = re.compile(
     r"^(?:\d{1,9}(?=[.)](?:[ \t]|$))|(?="

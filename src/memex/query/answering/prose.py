@@ -1,4 +1,4 @@
-"""An answer in a model's own words. Only claims whose quotations are in the passages are kept."""
+"""An answer in a model's own words. Only claims that the passages back are kept."""
 
 import json
 import re
@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from memex.errors import DigestError
+from memex.extract.support import Backing, objection
 from memex.llm.asking import Task, ask_model
 from memex.llm.endpoint import Endpoint
 from memex.llm.parts import split_items
 from memex.llm.prompts import DATA_NOTICE, Schema, enclosed
+from memex.markup.escape import escape
+from memex.markup.evidence import Evidence
 from memex.query.answering.retrieval import Passage, Point
 from memex.text.names import WORD
 from memex.text.strings import comparable, counted, holds_words, one_line, shorten
@@ -94,14 +97,26 @@ class _AnswerTask(Task[Sequence[Passage], Prose]):
         claims = answer.get("claims") if isinstance(answer, dict) else answer
         if not isinstance(claims, list):
             raise DigestError("It has no list of claims.", "Answer as the schema says.")
-        backed = [point for claim in claims if (point := _verified(claim, part))]
+        backed = [found for claim in claims if (found := _verified(claim, part))]
         if claims and not backed:
             raise DigestError("No quotation in it is in the passages.", "Copy them word for word.")
         dropped = len(claims) - len(backed)
-        warning = f"Dropped {counted(dropped, 'claim')} that no passage backs."
-        # A footnote's label comes from its claim's words, so no two may have the same.
-        points = list({point.text or point.quote: point for point in backed}.values())
-        return Prose(points[:_MOST_CLAIMS], None, (warning,) if dropped else ())
+        warnings = [f"Dropped {counted(dropped, 'claim')} that no passage backs."] * bool(dropped)
+        points = {}
+        for point, passage in backed:
+            if point.text and not self._follows(point.text, point.quote, passage):
+                warnings.append(f'Its quotation does not bear out "{point.text}", and replaces it.')
+                point = replace(point, text=None)
+            # A footnote's label comes from its claim's words, so no two may have the same.
+            points[point.text or point.quote] = point
+        return Prose(list(points.values())[:_MOST_CLAIMS], None, tuple(warnings))
+
+    def _follows(self, claim: str, quote: str, passage: Passage) -> bool:
+        """It may take its names from the question, but not its figures."""
+        origin, seen = passage.origin, Evidence(escape(passage.text))
+        backing = Backing(quote, seen, origin.title, None, origin.published or None)
+        names = passage.subject, re.sub(r"\b\d\S*", "", self.question)
+        return objection(claim, [backing], names) is None
 
     def merge(self, results: Sequence[Prose]) -> Prose:
         return results[0]
@@ -124,7 +139,7 @@ def _line(passage: Passage) -> str:
     return json.dumps(fields, ensure_ascii=False)
 
 
-def _verified(claim: object, passages: Sequence[Passage]) -> Point | None:
+def _verified(claim: object, passages: Sequence[Passage]) -> tuple[Point, Passage] | None:
     if not isinstance(claim, dict) or not isinstance(quote := claim.get("quote"), str):
         return None
     text = one_line(claim["text"]) if isinstance(claim.get("text"), str) else ""
@@ -136,5 +151,5 @@ def _verified(claim: object, passages: Sequence[Passage]) -> Point | None:
             if holds_words(comparable(passage.text), comparable(words)):
                 is_own = text and comparable(text) != comparable(words)
                 own = shorten(text, _CLAIM_CHARACTERS) if is_own else None
-                return Point(passage.origin, words, own)
+                return Point(passage.origin, words, own), passage
     return None

@@ -166,3 +166,19 @@ def test_a_name_and_a_word_that_are_spelled_alike_each_keep_their_one_page(wiki)
     assert saved.created == ("pages/scheduling.md",)
     assert "which task runs next" in wiki.page("policy-concept")
     assert "which task runs next" not in wiki.page("policy")
+
+
+def test_one_sources_odd_name_does_not_title_what_many_call_by_its_letters(wiki, tmp_path):
+    folder = tmp_path / "notes"
+    folder.mkdir()
+    for number, fact in enumerate(FACTS[:14]):
+        text = f"# Note {number}\n\n{DEFINITION} {fact}".replace("Tidewatch", "TWS")
+        (folder / f"{number}.md").write_text(text)
+    (folder / "odd.md").write_text(
+        "# Slang\n\nThe tall white spire (TWS) is a tower that pilots use as a landmark."
+        " The tall white spire stands at the mouth of the harbour."
+    )
+
+    wiki.memex.import_sources(folder, jobs=1)
+
+    assert [slug for slug in subjects(wiki) if slug.startswith("t")] == ["tws"]

@@ -35,6 +35,7 @@ from memex.values.view import WikiView
 # A short name that more longer ones than this could stand for is none of theirs.
 _MOST_CLAIMANTS = 12
 _DOMINANT = 3  # Times the sources of all its rivals.
+_OUTNUMBERED = 12  # Times the sources of a name that is then too rare for a title.
 _MOSTLY = 0.65
 _REAL = 0.5
 _FEWEST_SOURCES_OF_A_WORD = 3
@@ -55,7 +56,11 @@ class Kin:
         for member in found:
             found += [other for other in self._relatives(member) if other not in found]
         is_person = any(each.is_person and not is_one_word(each.name) for each in found)
-        return sorted(found, key=lambda each: _fitness(each, is_person), reverse=True)
+        fewest = 0 if is_person else max(len(each.namings) for each in found) / _OUTNUMBERED
+        # One source's "code point U (CPU)" must not retitle what thirty others call the CPU.
+        return sorted(
+            found, key=lambda t: (len(t.namings) > fewest, _fitness(t, is_person)), reverse=True
+        )
 
     def is_borne(self, tally: Tally) -> bool:
         """Whether it is the first name or the surname of someone whom a source names in full."""
@@ -155,7 +160,7 @@ def _fitness(tally: Tally, is_person: bool) -> tuple[bool, int, bool, int, int, 
     words = name_words(tally.name)
     is_half = len(words) == 1 and is_person
     is_letters = len(tally.name) <= _LONGEST_ABBREVIATION and sum(map(str.isupper, tally.name)) > 1
-    shortened = 0 if _is_known_by_letters(tally) else is_letters + any(map(is_acronym, words))
+    shortened = 0 if _is_known_by_letters(tally) else is_letters or any(map(is_acronym, words))
     is_generic = tally.name.islower() and (len(words) == 1 or all(map(is_common_word, words)))
     is_specific = not is_generic or tally.score >= _MOSTLY
     is_whole = not (is_half or tally.key[-1].isdigit())

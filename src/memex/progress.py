@@ -25,5 +25,25 @@ def tracked(items: Iterable[T], total: int) -> Iterator[T]:
     listener = _listener.get() if total > _STEP else None
     for done, item in enumerate(items):
         if listener and not done % _STEP:
-            listener(done, total)
+            listener(min(done, total), total)
         yield item
+
+
+class Steps:
+    """One count for a task of many steps, in place of a new one for each pass within them."""
+
+    def __init__(self, listener: Report | None, total: int) -> None:
+        self._listener = listener or _listener.get() or (lambda done, total: None)
+        self._done = 0
+        self._total = total
+
+    @contextmanager
+    def taking(self, size: int) -> Iterator[None]:
+        def repeat(*_: int) -> None:
+            self._listener(self._done, self._total)
+
+        repeat()
+        is_only_step = size == self._total  # Its own passes tell more.
+        with reported_to(self._listener if is_only_step else repeat):
+            yield
+        self._done += size

@@ -161,8 +161,7 @@ def test_an_undo_that_stops_between_steps_is_finished_by_the_next(
     commit = Journal.commit
     with monkeypatch.context() as patch:
         patch.setattr(Journal, "commit", commit_once)
-        with pytest.raises(KeyboardInterrupt):
-            wiki.memex.undo()
+        assert "undo it again" in wiki.run("undo").stderr
     assert wiki.memex.audit().passed
 
     assert wiki.memex.undo().undone.operation == "import"

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from memex.api import Memex
     from memex.values.results import Change, CurationResult
 
+_UNDONE_IN_PART = (
+    "A large change may be only partly undone. If `memex undo --list` shows it, undo it again."
+)
+
 
 @click.command()
 @click.argument("slug")
@@ -145,7 +149,11 @@ def undo(change_id: int | None, list_only: bool, dry_run: bool, as_json: bool) -
     with output.failures_reported(as_json):
         if list_only:
             return _list(open_memex().changes(), as_json)
-        result = open_memex().undo(change_id, dry_run=dry_run)
+        try:
+            result = open_memex().undo(change_id, dry_run=dry_run)
+        except KeyboardInterrupt:
+            output.warn([] if dry_run else [_UNDONE_IN_PART])
+            raise
     output.warn(result.warnings)
     if as_json:
         return output.print_json(result)

@@ -12,6 +12,8 @@ from memex.cli.progress import end_unasked_progress, progress_shown_if_slow
 from memex.errors import MemexError, UsageError
 from memex.text.strings import one_line, printable
 
+_MOST_LISTED = 100
+
 
 def say(text: str = "", *, err: bool = False, colour: str | None = None) -> None:
     end_unasked_progress()
@@ -47,7 +49,10 @@ def print_diff(diff: str | None) -> None:
 
 
 def print_field(label: str, values: Iterable[str]) -> None:
-    for number, value in enumerate(values):
+    listed = list(values)
+    if (more := len(listed) - _MOST_LISTED) > 1:
+        listed[_MOST_LISTED:] = [f"… and {more:,} more, which --json lists."]
+    for number, value in enumerate(listed):
         say(f"  {'' if number else label:<15}{one_line(value)}")
 
 

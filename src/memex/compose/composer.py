@@ -134,6 +134,8 @@ class Composer:
         only: Collection[str] | None = None,
         on_page: Callable[[int, int], None] | None = None,
         before: WikiView | None = None,
+        *,
+        links_back_later: bool = False,
     ) -> None:
         """Write each page that is due, or `only` those at these paths, and then link them all."""
         draft, relations = self._draft, {}
@@ -147,7 +149,7 @@ class Composer:
                 on_page(done, len(self._assignments))
         self._list_on_source_pages(are_done=only is None)
         link_notes(draft, self._finished if only is None else ())
-        self.backlinks = len(link_pages(draft, before))
+        self.backlinks = len(link_pages(draft, before, only_edited=links_back_later))
         for path, found in relations.items():
             draft.write(path, with_see_also(draft, path, found))
 

@@ -1,22 +1,36 @@
 """Rebuilding a memex that is too large to hold in memory, in parts that `undo` takes as one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from memex.compose.composer import Composer
 from memex.compose.unread import read_all
 from memex.curate.rebuild import Progress, current_raws, rebuild_part, summary
 from memex.curate.run import Curation, Done, Operation, as_one, curate
+from memex.link.backlinks import link_to
+from memex.plan.earning import FIRST_SOURCES
+from memex.plan.subjects import find_subjects
+from memex.progress import Steps
 from memex.store.catalog import Catalog
+from memex.store.settings import read_settings
 from memex.store.store import Changes
 from memex.values import layout
 from memex.values.page import PageKind
 from memex.values.results import CurationResult
 from memex.wiki.index import reorder
+from memex.wiki.keys import slug_key
 from memex.workers import in_batches
 
 MOST_AT_ONCE = 2_500  # Pages.
-_KEYS_AT_ONCE = 50_000  # Of names, of which few earn a page.
+_SOURCES_AT_ONCE = 6_000  # A subject is listed on the page of each of its sources.
+_KEYS_AT_ONCE = 5_000
+
+
+class _Contents(NamedTuple):
+    subjects: list[list[str]]  # Slugs, part by part.
+    sources: list[str]
+    raws: list[str]
 
 
 def is_large(catalog: Catalog) -> bool:
@@ -26,54 +40,86 @@ def is_large(catalog: Catalog) -> bool:
 def rebuild_in_parts(
     changes: Changes, *, date: str, series: str, dry_run: bool, progress: Progress | None
 ) -> CurationResult:
-    """The subjects' pages, then any new subjects, then the sources' pages, and last the index."""
+    """The subjects' pages, any new subjects and their backlinks, the sources' pages, the index."""
     report = progress or (lambda done, total: None)
     subjects, sources, raws = changes.read(partial(_read, progress=report))
+    steps = Steps(report, sum(map(len, subjects)) + len(sources))
 
-    def parts() -> Iterator[tuple[Operation, int]]:
-        """Each with the number of pages that it rebuilds."""
-        for slugs in in_batches(subjects, MOST_AT_ONCE):
-            yield partial(rebuild_part, slugs=slugs, raws=raws), len(slugs)
-        keys: Sequence[str] = [""]
-        while keys := changes.read(partial(_keys_after, keys[-1])):
-            yield partial(_add_subjects, keys=keys, raws=raws), 0
-        for slugs in in_batches(sources, MOST_AT_ONCE):
-            yield partial(rebuild_part, slugs=slugs, raws=raws), len(slugs)
-        yield _reorder, 0
+    def run(operation: Operation, pages: int = 0) -> CurationResult:
+        with steps.taking(pages):
+            return curate(changes, operation, date, dry_run=dry_run, series=series)
 
     def results() -> Iterator[CurationResult]:
-        done = 0
-        for operation, pages in parts():
-            report(done, len(subjects) + len(sources))
-            yield curate(changes, operation, date, dry_run=dry_run, series=series)
-            done += pages
+        for part in subjects:
+            yield run(partial(rebuild_part, slugs=part, raws=raws), len(part))
+        new: list[str] = []
+        for keys in changes.read(_keys_of_new_subjects):
+            yield (added := run(partial(_add_subjects, keys=keys, raws=raws)))
+            new += map(layout.stem, added.created)
+        for slugs in in_batches(changes.read(_slugs) if new else (), 2 * MOST_AT_ONCE):
+            yield run(partial(_add_backlinks, new=new, slugs=slugs))
+        for slugs in in_batches(sources, MOST_AT_ONCE):
+            yield run(partial(rebuild_part, slugs=slugs, raws=raws), len(slugs))
+        yield run(_reorder)
 
     return as_one(results())
 
 
-def _read(catalog: Catalog, progress: Progress) -> tuple[list[str], list[str], list[str]]:
+def _read(catalog: Catalog, progress: Progress) -> _Contents:
     """Every source is read first, so that each part is composed from all of them."""
-    subjects, sources = [], []
-    for page in catalog.pages():
-        if page.is_entity:
-            subjects.append(page.slug)
-        elif page.kind is PageKind.SOURCE:
-            sources.append(page.slug)
     raws = list(current_raws(catalog).values())
     read_all(catalog, raws, progress)
-    return subjects, sources, raws
+    subjects = _in_parts(([page.slug], page.sources) for page in catalog.pages() if page.is_entity)
+    sources = [page.slug for page in catalog.pages() if page.kind is PageKind.SOURCE]
+    return _Contents(subjects, sources, raws)
 
 
-def _keys_after(key: str, catalog: Catalog) -> list[str]:
-    return catalog.readings.keys_after(key, _KEYS_AT_ONCE)
+def _in_parts(subjects: Iterable[tuple[Sequence[str], Sequence[str]]]) -> list[list[str]]:
+    """Each subject is given by its slug or its keys, with its sources."""
+    parts: list[list[str]] = []
+    held: set[str] = set()
+    for names, sources in subjects:
+        if not parts or len(parts[-1]) >= MOST_AT_ONCE or len(held) >= _SOURCES_AT_ONCE:
+            parts.append([])
+            held.clear()
+        parts[-1] += names
+        held.update(sources)
+    return parts
+
+
+def _keys_of_new_subjects(catalog: Catalog) -> list[list[str]]:
+    readings, never = catalog.readings, read_settings(catalog).never_pages
+    sources = readings.count_sources(FIRST_SOURCES + 1)
+
+    def earned() -> Iterator[Sequence[str]]:
+        keys = [""]
+        while keys := readings.keys_after(keys[-1], _KEYS_AT_ONCE):
+            found = find_subjects(catalog, keys, never, sources)
+            yield from (subject.keys for subject in found if subject.page is None)
+
+    return _in_parts(
+        (keys, [naming.raw for key in keys for naming in readings.namings(key)])
+        for keys in dict.fromkeys(earned())
+    )
 
 
 def _add_subjects(curation: Curation, keys: Sequence[str], raws: Sequence[str]) -> Done:
     draft = curation.draft
     composer = Composer(draft, curation.catalog.readings, curation.date, raws, are_new=False)
     composer.add_subjects(keys)
-    composer.compose(only=())
+    composer.compose(only=(), links_back_later=True)
     curation.touch(draft.reworded)
+    return summary(curation)
+
+
+def _slugs(catalog: Catalog) -> list[str]:
+    return [page.slug for page in catalog.pages()]
+
+
+def _add_backlinks(curation: Curation, new: Sequence[str], slugs: Sequence[str]) -> Done:
+    """A few new names may stand on nearly every page."""
+    targets, pages = (curation.catalog.pages_under(list(map(slug_key, s))) for s in (new, slugs))
+    link_to(curation.draft, targets, pages)
     return summary(curation)
 
 

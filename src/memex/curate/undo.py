@@ -16,7 +16,7 @@ from memex.markup.index import Index, listed_slugs
 from memex.markup.links import all_links, unlinked
 from memex.markup.pages import Page
 from memex.markup.refs import link_name
-from memex.progress import tracked
+from memex.progress import Steps, tracked
 from memex.store.catalog import Catalog
 from memex.store.diffs import reverted
 from memex.store.history import FileChange, History, Summary, fingerprint
@@ -52,18 +52,23 @@ def changes(store: Store) -> list[Change]:
 
 def undo(store: Store, change_id: int | None, date: str, *, dry_run: bool) -> UndoResult:
     history = store.history
+    target = store.read(lambda _: _pick(history.summaries(), change_id)[0], leave_no_trace=dry_run)
+    is_rehearsed = _is_large(target) and not dry_run
+    progress = Steps(None, sum(target.parts) * (1 + is_rehearsed))
 
     def take_back(changes: Changes, *, is_rehearsal: bool) -> UndoResult:
-        plan = partial(_plan, history, date, dry_run)
-        first = changes.change(partial(plan, change_id, None), dry_run=is_rehearsal)
+        def take(number: int | None, end: int | None) -> _Step:
+            plan = partial(_plan, history, date, dry_run, number, end, is_rehearsal)
+            with progress.taking(sum(target.parts[p] for p in _last_parts(target.parts[:end]))):
+                return changes.change(plan, dry_run=is_rehearsal)
+
+        first = take(change_id, None)
         undone = first.target.change
 
         def results(step: _Step) -> Iterator[CurationResult]:
             yield step.result
-            while left := step.parts.start:
-                # A rehearsal leaves the history as it is, so it must be told how far it has come.
-                end = left if is_rehearsal else None
-                step = changes.change(partial(plan, undone.id, end), dry_run=is_rehearsal)
+            while step.parts.start:
+                step = take(undone.id, step.parts.start)
                 yield step.result
 
         whole = as_one(results(first))
@@ -76,7 +81,7 @@ def undo(store: Store, change_id: int | None, date: str, *, dry_run: bool) -> Un
             diff=whole.diff,
         )
 
-    if dry_run or store.read(lambda _: _is_large(_pick(history.summaries(), change_id)[0])):
+    if dry_run or is_rehearsed:
         rehearsed = store.in_parts(partial(take_back, is_rehearsal=True), dry_run=True)
         if dry_run:
             return rehearsed
@@ -89,10 +94,12 @@ def _plan(
     dry_run: bool,
     change_id: int | None,
     end: int | None,
+    is_rehearsal: bool,
     catalog: Catalog,
 ) -> tuple[Changeset | None, _Step]:
     target, later = _pick(history.summaries(), change_id)
-    undone, parts = target.change, _last_parts(target.parts[:end])
+    # A rehearsal leaves the history as it is, so it must be told how far it has come.
+    undone, parts = target.change, _last_parts(target.parts[: end if is_rehearsal else None])
     logger.info("Undoing change %d, the %s of %s", undone.id, undone.operation, undone.date)
     # A file that its owner has deleted since stays deleted, the index like any other.
     change = ChangeBuilder(catalog, date, scaffold=False)
@@ -109,7 +116,9 @@ def _plan(
         undone.title,
         f"Took back {'part of ' * bool(parts.start)}the {undone.operation} of {undone.date}."
         f" Deleted {counted(len(files.deleted), 'file')},"
-        f" restored {len(files.created) + len(files.updated)}.",
+        f" restored {len(files.created) + len(files.updated)}."
+        + f" `memex undo {undone.id}` takes back the rest."
+        * bool(parts.start),
     )
     planned = change.build("undo", undone.title, undoes=Undoing(undone.id, parts.start))
     result = CurationResult(

@@ -13,6 +13,7 @@ from memex.markup.claims import find_claims
 from memex.markup.pages import Page
 from memex.markup.quotations import find_quotations
 from memex.markup.refs import visible_text
+from memex.progress import tracked
 from memex.values.page import PageInfo, PageKind
 
 NAME = "json"
@@ -31,7 +32,7 @@ def _document(contents: Contents) -> Iterator[str]:
     for key, records_of in (("pages", _page), ("claims", _claims), ("links", _links)):
         yield f',\n"{key}": ['
         separator = "\n"
-        for info in contents.pages.values():
+        for info in tracked(contents.pages.values(), len(contents.pages)):
             for record in records_of(contents, info, contents.open(info.path)):
                 yield separator + json.dumps(record, ensure_ascii=False)
                 separator = ",\n"

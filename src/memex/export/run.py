@@ -8,6 +8,7 @@ from memex.errors import UsageError
 from memex.export.contents import Contents
 from memex.export.folder import ExportFolder
 from memex.export.formats import EXPORTS, NAMES
+from memex.progress import tracked
 from memex.store.catalog import Catalog
 from memex.store.store import Store
 from memex.text.strings import one_line
@@ -33,7 +34,7 @@ def export(
 
     def write(catalog: Catalog) -> ExportResult:
         contents = Contents(catalog, store.root, findings)
-        changes = folder.fill(chosen.files(contents))
+        changes = folder.fill(tracked(chosen.files(contents), len(contents.paths)))
         warnings = (
             *_warning("Left out, as unreadable or outside the memex", contents.left_out),
             *_warning("Links that lead nowhere became plain words in", contents.with_dead_links),

@@ -2,7 +2,7 @@
 
 import logging
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import accumulate
 
 from memex.caching import lazy
@@ -12,6 +12,7 @@ from memex.markup.links import all_links
 from memex.markup.pages import Page
 from memex.markup.prose import can_become_ref, prose
 from memex.markup.refs import REF, Ref
+from memex.progress import tracked
 from memex.text.name_filter import NameFilter
 from memex.text.names import WORD, Usage, is_everyday_word, word_key
 from memex.text.strings import split_lines
@@ -27,7 +28,9 @@ _SOURCES_FOLLOWED = 20
 _CONTEXT = 80  # Characters around a name that may bear on its meaning.
 
 
-def link_pages(draft: Draft, before: WikiView | None = None) -> list[str]:
+def link_pages(
+    draft: Draft, before: WikiView | None = None, *, only_edited: bool = False
+) -> list[str]:
     """Link new text to every page, and old text to new names. Returns each backlink's path.
 
     A name is new if its page lacked it in `before`, which is by default what the draft lies over.
@@ -35,12 +38,18 @@ def link_pages(draft: Draft, before: WikiView | None = None) -> list[str]:
     read = before.read if before else draft.original
     pages = draft.edited_pages()
     gained = {page: names for page in pages if (names := _gained(page, read(page.path)))}
-    new_slugs = {page.slug for page in gained}
-    new_names = NameFilter((page.slug, name) for page in gained for name in names_of(page))
+    return link_to(draft, gained, () if only_edited else _may_name(draft, gained))
+
+
+def link_to(draft: Draft, new: Collection[PageInfo], candidates: Iterable[PageInfo]) -> list[str]:
+    """The same where it is known which pages are new, and which may name them."""
+    new_slugs = {page.slug for page in new}
+    new_names = NameFilter((page.slug, name) for page in new for name in names_of(page))
     finder = MentionFinder(draft)
     backlinks: list[str] = []
-    naming = {page.path: page for page in _may_name(draft, gained)}
-    for _, info in sorted((naming | {page.path: page for page in draft.edited_pages()}).items()):
+    naming = {page.path: page for page in candidates}
+    pages = sorted((naming | {page.path: page for page in draft.edited_pages()}).items())
+    for _, info in tracked(pages, len(pages)):
         page, original = Page.of(draft.read(info.path) or ""), draft.original(info.path)
         if info.path not in naming and not _has_new_words(page, Page.of(original or "")):
             continue

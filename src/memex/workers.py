@@ -142,11 +142,14 @@ def shared_out(
 ) -> Iterator[T]:
     """The results in any order, for a pass so short that this process had better take a share.
 
-    `meanwhile` is work to do while the workers start.
+    `meanwhile` is work that may as well be done while the workers start.
     """
     count = min(usable_cores(), _MOST_FOR_A_PASS) - 1
-    with Workers(max(count, 1), _SECONDS_FOR_A_TASK) as workers:
-        futures = [workers.submit(function, task) if count else Future() for task in tasks]
+    if not count:
+        yield from map(function, tasks)
+        return
+    with Workers(count, _SECONDS_FOR_A_TASK) as workers:
+        futures = [workers.submit(function, task) for task in tasks]
         meanwhile()
         # The workers begin at the first task, and this process at the last.
         for task, future in zip(reversed(tasks), reversed(futures), strict=True):

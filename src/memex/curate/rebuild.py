@@ -51,7 +51,7 @@ class _Scope(Enum):
 def rebuild(curation: Curation, slugs: Sequence[str], progress: Progress | None = None) -> Done:
     """These pages, or else all."""
     catalog, report = curation.catalog, progress or (lambda done, total: None)
-    raws = list(current_raws(catalog).values())
+    raws = current_raws(catalog)
     read = read_all(catalog, raws, report)
     pages = list(dict.fromkeys(map(curation.find, slugs)) or catalog.pages())
     scope = _Scope.NAMED if slugs else _Scope.WHOLE
@@ -66,10 +66,9 @@ def rebuild_part(curation: Curation, slugs: Sequence[str], raws: Sequence[str]) 
     return _Rebuild(curation, pages, raws, _Scope.PART).run(None)
 
 
-def current_raws(catalog: Catalog) -> dict[str, str]:
-    """By the path of the source's page."""
+def current_raws(catalog: Catalog) -> list[str]:
     sources = (page for page in catalog.pages() if page.kind is PageKind.SOURCE)
-    return {page.path: raw for page in sources if (raw := current_raw(catalog, page))}
+    return [raw for page in sources if (raw := current_raw(catalog, page))]
 
 
 def summary(curation: Curation, title: str = "All pages") -> Done:

@@ -67,7 +67,7 @@ def rebuild_in_parts(
 
 def _read(catalog: Catalog, progress: Progress) -> _Contents:
     """Every source is read first, so that each part is composed from all of them."""
-    raws = list(current_raws(catalog).values())
+    raws = current_raws(catalog)
     read_all(catalog, raws, progress)
     subjects = _in_parts(([page.slug], page.sources) for page in catalog.pages() if page.is_entity)
     sources = [page.slug for page in catalog.pages() if page.kind is PageKind.SOURCE]

@@ -6,6 +6,7 @@ rehearsed before one is made, and each leaves the memex as it once was.
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -26,7 +27,7 @@ from memex.values import layout
 from memex.values.changeset import Changeset, Undoing
 from memex.values.page import PageKind
 from memex.values.results import Change, CurationResult, UndoResult
-from memex.wiki.change import ChangeBuilder
+from memex.wiki.change import ChangeBuilder, PlannedChange
 from memex.wiki.draft import Draft
 from memex.wiki.index import restore_row
 from memex.wiki.keys import page_by_slug
@@ -40,8 +41,8 @@ _SEE_LIST = "`memex undo --list` shows what can be undone."
 
 
 class _Step(NamedTuple):
-    target: Summary
-    parts: range
+    undone: Change
+    parts_left: int
     result: CurationResult
 
 
@@ -53,82 +54,77 @@ def changes(store: Store) -> list[Change]:
 def undo(store: Store, change_id: int | None, date: str, *, dry_run: bool) -> UndoResult:
     history = store.history
     target = store.read(lambda _: _pick(history.summaries(), change_id)[0], leave_no_trace=dry_run)
-    is_rehearsed = _is_large(target) and not dry_run
-    progress = Steps(None, sum(target.parts) * (1 + is_rehearsed))
+    passes = 2 if _is_large(target) and not dry_run else 1
+    progress = Steps(None, passes * sum(target.parts))
+    rehearsal = _Pass(history, date, target.parts, progress, dry_run=dry_run, is_rehearsal=True)
+    if dry_run:
+        return store.in_parts(partial(rehearsal.run, change_id), dry_run=True)
+    if _is_large(target):
+        store.in_parts(partial(rehearsal.run, change_id), dry_run=True)
+    return replace(rehearsal, is_rehearsal=False).run(change_id, store)
 
-    def take_back(changes: Changes, *, is_rehearsal: bool) -> UndoResult:
-        def take(number: int | None, end: int | None) -> _Step:
-            plan = partial(_plan, history, date, dry_run, number, end, is_rehearsal)
-            with progress.taking(sum(target.parts[p] for p in _last_parts(target.parts[:end]))):
-                return changes.change(plan, dry_run=is_rehearsal)
 
-        first = take(change_id, None)
-        undone = first.target.change
+@dataclass(frozen=True)
+class _Pass:
+    """Once through all the steps."""
+
+    history: History
+    date: str
+    sizes: Sequence[int]  # Of the change's parts.
+    progress: Steps
+    dry_run: bool
+    is_rehearsal: bool
+
+    def run(self, change_id: int | None, changes: Changes) -> UndoResult:
+        first = self._take(changes, change_id, None)
 
         def results(step: _Step) -> Iterator[CurationResult]:
             yield step.result
-            while step.parts.start:
-                step = take(undone.id, step.parts.start)
+            while step.parts_left:
+                step = self._take(changes, step.undone.id, step.parts_left)
                 yield step.result
 
-        whole = as_one(results(first))
-        return UndoResult(
-            undone=undone,
-            created=whole.created,
-            updated=whole.updated,
-            deleted=whole.deleted,
-            warnings=whole.warnings,
-            diff=whole.diff,
+        return UndoResult(undone=first.undone, **asdict(as_one(results(first))))
+
+    def _take(self, changes: Changes, change_id: int | None, parts_left: int | None) -> _Step:
+        # A rehearsal leaves the history as it is, so it must be told how far it has come.
+        plan = partial(self._plan, change_id, parts_left if self.is_rehearsal else None)
+        with self.progress.taking(sum(self.sizes[p] for p in _last_parts(self.sizes[:parts_left]))):
+            return changes.change(plan, dry_run=self.is_rehearsal)
+
+    def _plan(
+        self, change_id: int | None, parts_left: int | None, catalog: Catalog
+    ) -> tuple[Changeset | None, _Step]:
+        target, later = _pick(self.history.summaries(), change_id)
+        undone, parts = target.change, _last_parts(target.parts[:parts_left])
+        logger.info("Undoing change %d, the %s of %s", undone.id, undone.operation, undone.date)
+        # A file that its owner has deleted since stays deleted, the index like any other.
+        change = ChangeBuilder(catalog, self.date, scaffold=False)
+        files = self.history.files_of(undone.id, parts)
+        for file in tracked(reversed(files), len(files)):
+            _restore(change.draft, file, target, later)
+        warnings = _settle_links(catalog, change.draft, target, later)
+        for edit in () if self.dry_run else change.draft.edits():
+            require_writable(catalog.root, edit.path)  # A rehearsal must find this too.
+        change.log("undo", undone.title, _for_log(undone, change.so_far(), parts.start))
+        planned = change.build("undo", undone.title, undoes=Undoing(undone.id, parts.start))
+        result = CurationResult(
+            created=planned.created,
+            updated=planned.updated,
+            deleted=planned.deleted,
+            warnings=warnings,
+            diff=planned.diff(self.dry_run),
         )
-
-    if dry_run or is_rehearsed:
-        rehearsed = store.in_parts(partial(take_back, is_rehearsal=True), dry_run=True)
-        if dry_run:
-            return rehearsed
-    return take_back(store, is_rehearsal=False)
+        return planned.changeset, _Step(undone, parts.start, result)
 
 
-def _plan(
-    history: History,
-    date: str,
-    dry_run: bool,
-    change_id: int | None,
-    end: int | None,
-    is_rehearsal: bool,
-    catalog: Catalog,
-) -> tuple[Changeset | None, _Step]:
-    target, later = _pick(history.summaries(), change_id)
-    # A rehearsal leaves the history as it is, so it must be told how far it has come.
-    undone, parts = target.change, _last_parts(target.parts[: end if is_rehearsal else None])
-    logger.info("Undoing change %d, the %s of %s", undone.id, undone.operation, undone.date)
-    # A file that its owner has deleted since stays deleted, the index like any other.
-    change = ChangeBuilder(catalog, date, scaffold=False)
-    changed = history.files_of(undone.id, parts)
-    for file in tracked(reversed(changed), len(changed)):
-        _restore(change.draft, file, target, later)
-    warnings = _settle_links(catalog, change.draft, target, later)
-    if not dry_run:  # A rehearsal must find this too.
-        for edit in change.draft.edits():
-            require_writable(catalog.root, edit.path)
-    files = change.so_far()
-    change.log(
-        "undo",
-        undone.title,
-        f"Took back {'part of ' * bool(parts.start)}the {undone.operation} of {undone.date}."
-        f" Deleted {counted(len(files.deleted), 'file')},"
-        f" restored {len(files.created) + len(files.updated)}."
-        + f" `memex undo {undone.id}` takes back the rest."
-        * bool(parts.start),
-    )
-    planned = change.build("undo", undone.title, undoes=Undoing(undone.id, parts.start))
-    result = CurationResult(
-        created=planned.created,
-        updated=planned.updated,
-        deleted=planned.deleted,
-        warnings=warnings,
-        diff=planned.diff(dry_run),
-    )
-    return planned.changeset, _Step(target, parts, result)
+def _for_log(undone: Change, files: PlannedChange, parts_left: int) -> str:
+    what = f"the {undone.operation} of {undone.date}"
+    restored = len(files.created) + len(files.updated)
+    counts = f"Deleted {counted(len(files.deleted), 'file')}, restored {restored}."
+    if parts_left:
+        return f"Took back part of {what}. {counts} `memex undo {undone.id}` takes back the rest."
+    return f"Took back {what}. {counts}"
 
 
 def _last_parts(sizes: Sequence[int]) -> range:

@@ -53,7 +53,9 @@ def rebuild_in_parts(
         for part in subjects:
             yield run(partial(rebuild_part, slugs=part, raws=raws), len(part))
         new: list[str] = []
-        for keys in changes.read(_keys_of_new_subjects):
+        with steps.taking(0):
+            earned = changes.read(_keys_of_new_subjects)
+        for keys in earned:
             yield (added := run(partial(_add_subjects, keys=keys, raws=raws)))
             new += map(layout.stem, added.created)
         for slugs in in_batches(changes.read(_slugs) if new else (), 2 * MOST_AT_ONCE):

@@ -23,7 +23,8 @@ from memex.wiki.keys import slug_key
 from memex.workers import in_batches
 
 MOST_AT_ONCE = 2_500  # Pages.
-_SOURCES_AT_ONCE = 6_000  # A subject is listed on the page of each of its sources.
+# A subject is listed on the page of each of its sources, which is read, and for a new one written.
+_SOURCES_READ, _SOURCES_WRITTEN = 6_000, 3_000
 _KEYS_AT_ONCE = 5_000
 
 
@@ -58,7 +59,7 @@ def rebuild_in_parts(
         for keys in earned:
             yield (added := run(partial(_add_subjects, keys=keys, raws=raws)))
             new += map(layout.stem, added.created)
-        for slugs in in_batches(changes.read(_slugs) if new else (), 2 * MOST_AT_ONCE):
+        for slugs in in_batches(changes.read(_slugs) if new else (), MOST_AT_ONCE):
             yield run(partial(_add_backlinks, new=new, slugs=slugs))
         for slugs in in_batches(sources, MOST_AT_ONCE):
             yield run(partial(rebuild_part, slugs=slugs, raws=raws), len(slugs))
@@ -71,17 +72,20 @@ def _read(catalog: Catalog, progress: Progress) -> _Contents:
     """Every source is read first, so that each part is composed from all of them."""
     raws = current_raws(catalog)
     read_all(catalog, raws, progress)
-    subjects = _in_parts(([page.slug], page.sources) for page in catalog.pages() if page.is_entity)
+    entities = (([page.slug], page.sources) for page in catalog.pages() if page.is_entity)
+    subjects = _in_parts(entities, _SOURCES_READ)
     sources = [page.slug for page in catalog.pages() if page.kind is PageKind.SOURCE]
     return _Contents(subjects, sources, raws)
 
 
-def _in_parts(subjects: Iterable[tuple[Sequence[str], Sequence[str]]]) -> list[list[str]]:
+def _in_parts(
+    subjects: Iterable[tuple[Sequence[str], Sequence[str]]], most_sources: int
+) -> list[list[str]]:
     """Each subject is given by its slug or its keys, with its sources."""
     parts: list[list[str]] = []
     held: set[str] = set()
     for names, sources in subjects:
-        if not parts or len(parts[-1]) >= MOST_AT_ONCE or len(held) >= _SOURCES_AT_ONCE:
+        if not parts or len(parts[-1]) >= MOST_AT_ONCE or len(held) >= most_sources:
             parts.append([])
             held.clear()
         parts[-1] += names
@@ -99,10 +103,11 @@ def _keys_of_new_subjects(catalog: Catalog) -> list[list[str]]:
             found = find_subjects(catalog, keys, never, sources)
             yield from (subject.keys for subject in found if subject.page is None)
 
-    return _in_parts(
+    with_raws = (
         (keys, [naming.raw for key in keys for naming in readings.namings(key)])
         for keys in dict.fromkeys(earned())
     )
+    return _in_parts(with_raws, _SOURCES_WRITTEN)
 
 
 def _add_subjects(curation: Curation, keys: Sequence[str], raws: Sequence[str]) -> Done:

@@ -131,8 +131,6 @@ def _add_backlinks(curation: Curation, new: Sequence[str], slugs: Sequence[str])
 
 
 def _reorder(curation: Curation) -> Done:
-    before = str(curation.index)
     reorder(curation.index, curation.catalog)
-    if str(curation.index) != before:
-        curation.draft.write(layout.INDEX, str(curation.index))
+    curation.draft.write(layout.INDEX, str(curation.index))  # It is logged only if it has changed.
     return Done("rebuild", "All pages", "Put the index in order.")

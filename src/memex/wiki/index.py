@@ -1,7 +1,7 @@
 """Keeping the index in step with the pages, and repairing it after edits by hand or by git."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -116,12 +116,13 @@ def reorder(index: Index, view: WikiView) -> None:
     They keep their dates. A person's rows stay as and where they are, and so does a row that
     has a note under it or stands under a heading of theirs.
     """
-    pages = list(_pages_with_own_rows(index, view))
+    places: dict[_Rank, str] = {}
     strays: dict[str, dict[str, str]] = {}
     left = set()
-    for page in pages:
+    for page in _pages_with_own_rows(index, view):
         old, heading = index.row(page.slug), heading_for(page)
         assert old
+        places[_rank(view, page)] = heading
         row = row_for(view, page, row_date(old.text).strip("()"))
         if not _is_same(old.heading, heading) and _may_move(index, view, page):
             index.remove(page.slug)
@@ -132,23 +133,28 @@ def reorder(index: Index, view: WikiView) -> None:
     for heading, rows in strays.items():
         index.insert(heading, [(row, lambda _: False) for row in rows.values()])
     _drop_emptied(index, left)
-    _sort(index, view, pages)
+    _sort(index, places)
 
 
 def _pages_with_own_rows(index: Index, view: WikiView) -> Iterable[PageInfo]:
-    for page in {page.slug: page for page in filter(_has_row, view.pages())}.values():
-        row = index.row(page.slug)
+    """One at a time, since all of a large memex's take a hundred megabytes."""
+    seen = set()
+    for page in filter(_has_row, view.pages()):
+        row = None if page.slug in seen else index.row(page.slug)
+        seen.add(page.slug)
         if row and row_date(row.text) and is_generated(view, page, row.text):
             yield page
 
 
-def _sort(index: Index, view: WikiView, pages: Iterable[PageInfo]) -> None:
-    def is_free(page: PageInfo) -> bool:
-        rows = index.rows(page.slug)
-        is_home = len(rows) == 1 and _is_same(rows[0].heading, heading_for(page))
-        return is_home and not index.has_note(page.slug)
+def _sort(index: Index, places: Mapping[_Rank, str]) -> None:
+    """`places` has the heading that each of memex's rows belongs under."""
 
-    index.sort([rank.slug for rank in sorted(_rank(view, p) for p in filter(is_free, pages))])
+    def is_free(rank: _Rank) -> bool:
+        rows = index.rows(rank.slug)
+        is_home = len(rows) == 1 and _is_same(rows[0].heading, places[rank])
+        return is_home and not index.has_note(rank.slug)
+
+    index.sort([rank.slug for rank in sorted(filter(is_free, places))])
 
 
 def _may_move(index: Index, view: WikiView, page: PageInfo) -> bool:
@@ -245,7 +251,8 @@ def repair_index(
         f"the row for {slug}" for slug in index.repeated() if _drop_repeats(draft, index, slug)
     ]
     if repeats:  # A union merge leaves the rows of one side above those of the other.
-        _sort(index, draft, _pages_with_own_rows(index, draft))
+        own = _pages_with_own_rows(index, draft)
+        _sort(index, {_rank(draft, page): heading_for(page) for page in own})
     listed = {slug for _, slug in index.listed()}
     dead = set(filter(is_dead, listed))
     for slug in sorted(dead):

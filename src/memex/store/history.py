@@ -99,8 +99,15 @@ class History:
 
     def files_of(self, number: int, parts: Iterable[int]) -> list[FileChange]:
         """In order. The parts are those of a summary that was read under the same lock."""
-        records = (self._read(_part_name(number, part)) for part in parts)
-        return [file for record in records if record for file in record.files]
+        found: list[FileChange] = []
+        for part in parts:
+            if (record := self._read(_part_name(number, part))) is None:
+                raise UndoError(
+                    f"The history of change {number} can no longer be read.",
+                    f"Check the permissions of {_FOLDER}, and try again.",
+                )
+            found += record.files
+        return found
 
     def writes_for(self, changeset: Changeset, edits: Sequence[Edit]) -> list[Write]:
         """What to put in the same journal as a change, so that the two land together."""

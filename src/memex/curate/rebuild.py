@@ -5,7 +5,7 @@ the sources then earn is composed as in an import, so a second run finds nothing
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -28,6 +28,7 @@ from memex.plan.citation import Citations
 from memex.plan.entity_page import with_sources_in_order
 from memex.plan.source_page import with_credits, with_outline
 from memex.plan.subjects import subject_of
+from memex.progress import Report
 from memex.store.catalog import Catalog
 from memex.text.strings import counted
 from memex.values import layout
@@ -39,8 +40,6 @@ from memex.wiki.index import is_generated, reorder
 from memex.wiki.keys import slug_key
 from memex.wiki.sources import current_raw
 
-Progress = Callable[[int, int], None]
-
 
 class _Scope(Enum):
     WHOLE = auto()
@@ -48,7 +47,7 @@ class _Scope(Enum):
     PART = auto()
 
 
-def rebuild(curation: Curation, slugs: Sequence[str], progress: Progress | None = None) -> Done:
+def rebuild(curation: Curation, slugs: Sequence[str], progress: Report | None = None) -> Done:
     """These pages, or else all."""
     catalog, report = curation.catalog, progress or (lambda done, total: None)
     raws = current_raws(catalog)
@@ -103,7 +102,7 @@ class _Rebuild:
         self._spare: dict[str, list[tuple[str, Quotation]]] = {}
         self._adopted: dict[PageInfo, str] = {}
 
-    def run(self, on_page: Progress | None) -> Done:
+    def run(self, on_page: Report | None) -> Done:
         self._adopted = dict(with_records(self._catalog, self._pages))
         self._compose(self._clear(), on_page)
         reworded = self._write()
@@ -182,7 +181,7 @@ class _Rebuild:
         )
         return drop_emptied(text, rest, [ENTITIES])
 
-    def _compose(self, bare: Mapping[str, str], on_page: Progress | None) -> None:
+    def _compose(self, bare: Mapping[str, str], on_page: Report | None) -> None:
         draft, readings, date = self._draft, self._catalog.readings, self._curation.date
         entities = [page for page in self._pages if page.is_entity]
         sources = [page for page in self._pages if page.path in self._raws]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from memex.compose.composer import Composer
 from memex.compose.unread import read_all
-from memex.curate.rebuild import Progress, current_raws, rebuild_part, summary
+from memex.curate.rebuild import current_raws, rebuild_part, summary
 from memex.curate.run import Curation, Done, Operation, as_one, curate
 from memex.link.backlinks import link_to
 from memex.plan.earning import FIRST_SOURCES
 from memex.plan.subjects import find_subjects
-from memex.progress import Steps
+from memex.progress import Report, Steps
 from memex.store.catalog import Catalog
 from memex.store.settings import read_settings
 from memex.store.store import Changes
@@ -39,7 +39,7 @@ def is_large(catalog: Catalog) -> bool:
 
 
 def rebuild_in_parts(
-    changes: Changes, *, date: str, series: str, dry_run: bool, progress: Progress | None
+    changes: Changes, *, date: str, series: str, dry_run: bool, progress: Report | None
 ) -> CurationResult:
     """The subjects' pages, any new subjects and their backlinks, the sources' pages, the index."""
     report = progress or (lambda done, total: None)
@@ -68,7 +68,7 @@ def rebuild_in_parts(
     return as_one(results())
 
 
-def _read(catalog: Catalog, progress: Progress) -> _Contents:
+def _read(catalog: Catalog, progress: Report) -> _Contents:
     """Every source is read first, so that each part is composed from all of them."""
     raws = current_raws(catalog)
     read_all(catalog, raws, progress)

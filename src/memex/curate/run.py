@@ -135,9 +135,10 @@ def as_one(results: Iterable[CurationResult]) -> CurationResult:
     warnings: dict[str, None] = {}
     diff: str | None = None
     for each in results:
-        for paths in (each.created, each.updated, each.deleted):
-            for path in paths:
-                existed.setdefault(path, paths is not each.created)
+        for path in each.created:
+            existed.setdefault(path, False)
+        for path in (*each.updated, *each.deleted):
+            existed.setdefault(path, True)
         deleted = deleted.difference(each.created).union(each.deleted)
         warnings |= dict.fromkeys(each.warnings)
         if each.diff and len(diff or "") > _LONGEST_DIFF:
